@@ -1,0 +1,70 @@
+// Builds dist/ from the sources that changed. With --types it also writes the declarations.
+import { execFileSync } from 'node:child_process';
+import { chmodSync, existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+
+/** Page code ships as one script each, so that a run does not pay for bundling it. */
+const BUNDLES = {
+  probe: 'harness/probe/main.ts',
+  tasks: 'harness/probe/tasks.ts',
+  report: 'reports/html/main.ts',
+};
+const PAGE_CODE = /^(harness.probe|reports.html|ci.*[\\/]pages)[\\/]/;
+
+/** @param {string} folder */
+const filesIn = (folder) =>
+  existsSync(folder)
+    ? readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((file) => join(folder, file))
+    : [];
+/** @param {string} file */
+const modified = (file) => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+/** @param {string} source */
+const outputOf = (source) => join('dist', source.replace(/\.ts$/, '.js'));
+
+const sources = ['harness', 'reports', 'renderer', 'ci']
+  .flatMap(filesIn)
+  .filter((file) => /(?<!\.d)\.(ts|css)$/.test(file));
+const modules = sources.filter((file) => !PAGE_CODE.test(file));
+const newest = Math.max(...[...sources, 'package-lock.json'].map(modified));
+const staleModules = modules.filter((file) => modified(file) > modified(outputOf(file)));
+const staleBundles = Object.entries(BUNDLES).filter(
+  ([name, entry]) => existsSync(entry) && newest > modified(`dist/bundles/${name}.js`),
+);
+
+const outputs = new Set(modules.map(outputOf));
+for (const file of filesIn('dist')) {
+  if (file.endsWith('.js') && !outputs.has(file) && !file.startsWith(join('dist', 'bundles'))) rmSync(file);
+}
+
+if (staleModules.length + staleBundles.length > 0) {
+  console.error('framegate: building dist/');
+  const { build } = await import('esbuild');
+  await Promise.all([
+    build({ entryPoints: staleModules, outdir: 'dist', outbase: '.', format: 'esm', target: 'node20' }),
+    ...staleBundles.map(([name, entry]) =>
+      build({
+        entryPoints: { [name]: entry },
+        outdir: 'dist/bundles',
+        bundle: true,
+        format: 'iife',
+        target: 'es2022',
+        minify: name === 'report',
+        legalComments: 'eof',
+      }),
+    ),
+  ]);
+  chmodSync('dist/harness/cli/main.js', 0o755);
+}
+
+if (process.argv.includes('--types')) {
+  for (const project of ['tsconfig.node.json', 'tsconfig.dom.json']) {
+    const emit = ['--noEmit', 'false', '--noCheck', '--declaration', '--emitDeclarationOnly', '--outDir', 'dist'];
+    execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', project, ...emit], { stdio: 'inherit' });
+  }
+  for (const folder of ['scenarios', 'harness/probe', 'reports/html']) {
+    rmSync(join('dist', folder), { recursive: true, force: true });
+  }
+}

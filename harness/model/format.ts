@@ -1,0 +1,44 @@
+import { metricInfo } from './metrics.js';
+
+const numberFormat = (options: Intl.NumberFormatOptions) => new Intl.NumberFormat('en-US', options);
+const TWO_DECIMALS = numberFormat({ maximumFractionDigits: 2 });
+const THREE_DIGITS = numberFormat({ maximumSignificantDigits: 3 });
+
+export function formatNumber(value: number): string {
+  // Adding zero turns -0 into 0.
+  return (Math.abs(value) < 1 ? THREE_DIGITS : TWO_DECIMALS).format(value + 0);
+}
+
+export function formatBytes(bytes: number): string {
+  const size = Math.abs(bytes);
+  if (size < 100_000) return `${formatNumber(bytes)} B`;
+  return size < 1e6 ? `${THREE_DIGITS.format(bytes / 1e3)} kB` : `${THREE_DIGITS.format(bytes / 1e6)} MB`;
+}
+
+/** Times are always in milliseconds, so that two of them compare at a glance. */
+export function formatMs(ms: number): string {
+  return `${THREE_DIGITS.format(ms)} ms`;
+}
+
+/** A value with its metric's unit. */
+export function formatValue(metric: string, value: number): string {
+  const unit = metricInfo(metric)?.unit;
+  if (unit === 'ms') return formatMs(value);
+  return unit === 'bytes' ? formatBytes(value) : formatNumber(value);
+}
+
+/** "1 → 100", with exact figures where rounding would make the two look alike. */
+export function formatChange(metric: string, base: number, head: number): string {
+  const [from, to] = [formatValue(metric, base), formatValue(metric, head)];
+  return from === to && base !== head ? `${base} → ${head}` : `${from} → ${to}`;
+}
+
+/** A ratio as a signed percentage: 1.29 is "+29%". */
+export function formatRatio(ratio: number): string {
+  const percent = (ratio - 1) * 100;
+  return `${percent < 0 ? '-' : '+'}${Math.abs(percent).toFixed(Math.abs(percent) < 10 ? 1 : 0)}%`;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${formatNumber(count)} ${noun}${count === 1 ? '' : 's'}`;
+}

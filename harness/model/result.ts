@@ -1,0 +1,134 @@
+import { z } from 'zod';
+
+/** The version of every stored format: results, baselines and history. */
+export const FORMAT = 1;
+
+const numbers = z.record(z.string(), z.number());
+const location = z.object({ file: z.string(), line: z.number() });
+
+export const paramsSchema = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]));
+export const apiSchema = z.enum(['webgl', 'webgl2', 'webgpu']);
+export const callsSchema = z.object({ startup: numbers, frame: numbers });
+export const pngSchema = z.base64();
+
+const siteSchema = location.extend({
+  /** Growth over the base in the metric's unit, or the whole amount where there is no base. */
+  count: z.number(),
+  /** The API method called there or, for a time, the function that grew. */
+  name: z.string().optional(),
+  /** The nearest line of the user's own code, when the site is inside a package. */
+  via: location.optional(),
+});
+
+const findingSchema = z.object({
+  kind: z.enum(['expectation', 'count', 'timing', 'picture', 'advice']),
+  fails: z.boolean(),
+  metric: z.string().optional(),
+  /** A whole statement, readable without the other fields. */
+  message: z.string(),
+  base: z.number().optional(),
+  head: z.number().optional(),
+  /** It would fail, had the change not declared the cost intended. */
+  accepted: z.boolean().optional(),
+  /** API methods, ranked like `sites`. */
+  methods: z.array(z.object({ name: z.string(), count: z.number() })).optional(),
+  sites: z.array(siteSchema).optional(),
+  objects: z.array(z.object({ name: z.string(), count: z.number(), site: location.optional() })).optional(),
+});
+
+const measurementSchema = z.object({
+  api: apiSchema,
+  adapter: z.string(),
+  metrics: numbers,
+  calls: callsSchema,
+  /** The lowest and highest value seen, for each count that did not repeat. */
+  unstable: z.record(z.string(), z.tuple([z.number(), z.number()])).optional(),
+  /** A PNG of the last frame, in base64: at most 256 pixels a side, or 64 when it comes from a baseline. */
+  picture: pngSchema.optional(),
+  /** One value per measured frame: `time.frame` and `time.cpu` and, for an action, each counter that moved. */
+  series: z.record(z.string(), z.array(z.number())).optional(),
+  /** The version of a swapped package that this side really loaded. */
+  versions: z.record(z.string(), z.string()).optional(),
+});
+
+const timingSchema = z.object({
+  /** Head over base. */
+  ratio: z.number(),
+  low: z.number(),
+  high: z.number(),
+  pairs: z.number(),
+  verdict: z.enum(['slower', 'faster', 'same', 'unsure']),
+  /** For `unsure`: about how much more sampling would settle it. */
+  moreSeconds: z.number().optional(),
+});
+
+const caseSchema = z.object({
+  id: z.string(),
+  scenario: z.string(),
+  params: paramsSchema,
+  verdict: z.enum(['pass', 'fail', 'error', 'new']),
+  error: z.string().optional(),
+  head: measurementSchema.optional(),
+  /** The other side in `compare`; in `run`, the baseline with this machine's recorded times. */
+  base: measurementSchema.optional(),
+  findings: z.array(findingSchema),
+  timing: z.record(z.string(), timingSchema).optional(),
+  /** The metrics that the scenario's expectations name, which reports show first. */
+  headline: z.array(z.string()).optional(),
+  /** What a reader should know about how this case was measured. Notes never fail it. */
+  notes: z.array(z.string()).optional(),
+});
+
+const environmentSchema = z.object({
+  gpu: z.enum(['swiftshader', 'hardware']),
+  /** Product and version, such as "HeadlessChrome/156.0.8078.159". */
+  browser: z.string(),
+  /** System and processor family, such as "linux-x64". */
+  platform: z.string(),
+  /** `id` is the fingerprint that times are recorded under. */
+  machine: z.object({ id: z.string(), cpu: z.string(), cores: z.number() }),
+  /** Other processes used enough of the machine to disturb times. */
+  busy: z.boolean().optional(),
+});
+
+const commitSchema = z.object({
+  hash: z.string(),
+  subject: z.string().optional(),
+  branch: z.string().optional(),
+  /** The working tree differed from the commit. */
+  dirty: z.boolean().optional(),
+  /** The repository's web address, without credentials, for links to commits. */
+  repository: z.string().optional(),
+  /** The project's folder within the repository, which the files of sites are relative to. */
+  folder: z.string().optional(),
+});
+
+export const runSchema = z.object({
+  format: z.literal(FORMAT),
+  verdict: z.enum(['pass', 'fail', 'error']),
+  /** ISO 8601, in UTC. */
+  startedAt: z.string(),
+  seconds: z.number(),
+  environment: environmentSchema,
+  commit: commitSchema.optional(),
+  /** What `compare` compared, as the user named it. Absent for `run`. */
+  sides: z.object({ base: z.string(), head: z.string() }).optional(),
+  /** `orphans` are the ids of baselines that no shard has a case for; they fail the merged report under `--ci`. */
+  shard: z.object({ index: z.number(), count: z.number(), orphans: z.array(z.string()) }).optional(),
+  /** Why the run as a whole could not measure. */
+  error: z.string().optional(),
+  notes: z.array(z.string()).optional(),
+  cases: z.array(caseSchema),
+});
+
+export type Run = z.infer<typeof runSchema>;
+export type Case = z.infer<typeof caseSchema>;
+export type Measurement = z.infer<typeof measurementSchema>;
+export type Finding = z.infer<typeof findingSchema>;
+export type Site = z.infer<typeof siteSchema>;
+export type Timing = z.infer<typeof timingSchema>;
+export type Environment = z.infer<typeof environmentSchema>;
+export type Commit = z.infer<typeof commitSchema>;
+export type Params = z.infer<typeof paramsSchema>;
+export type Api = z.infer<typeof apiSchema>;
+export type Gpu = Environment['gpu'];
