@@ -1,0 +1,124 @@
+import type { HistoryEntry } from '../model/history.js';
+import { metricInfo } from '../model/metrics.js';
+import type { Commit } from '../model/result.js';
+import { type ChangePoint, exactChanges, noisyChanges } from './change-points.js';
+
+export interface TrendRun {
+  startedAt: string;
+  browser: string;
+  commit?: Commit;
+}
+
+/** Values that may be compared with each other, oldest first. */
+export interface Series {
+  /** An index into `Trends.lanes`. */
+  lane: number;
+  /** One for each of the lane's runs; null where the metric was not measured. */
+  values: (number | null)[];
+  /** Their positions are indices into `Trends.runs`. */
+  changes: ChangePoint[];
+}
+
+export interface Trends {
+  runs: TrendRun[];
+  /** The index of the run being reported. */
+  current: number;
+  /** Like conditions, and the runs that measured a case under them. */
+  lanes: { label: string; runs: number[] }[];
+  /** Only the current run's cases and metrics. The series that holds the current run comes first. */
+  cases: { id: string; metrics: Record<string, Series[]> }[];
+}
+
+interface Sample {
+  run: number;
+  entry: HistoryEntry;
+  row: HistoryEntry['cases'][number];
+  columns: Map<string, number>;
+}
+
+/** Counts repeat on any machine with one adapter. Times also depend on the machine, the browser and the method. */
+function conditions({ entry, row }: Sample, isTime: boolean): { key: string; label: string } {
+  const { browser, gpu } = entry.environment;
+  if (!isTime) return { key: gpu + row.adapter, label: row.adapter };
+  const machine = row.machine ?? entry.environment.machine;
+  const label = `${machine.cpu} (${machine.id}), ${browser}, ${row.adapter}${entry.sides ? ', side by side' : ''}`;
+  return { key: gpu + label, label };
+}
+
+function seriesOf(lane: number, samples: Sample[], metric: string, isTime: boolean): Series[] {
+  const runs: number[] = [];
+  const measured: number[] = [];
+  const values = samples.map(({ run, row, columns }) => {
+    const value = row.values[columns.get(metric) ?? -1] ?? null;
+    if (value !== null) {
+      runs.push(run);
+      measured.push(value);
+    }
+    return value;
+  });
+  if (measured.length === 0) return [];
+  const runAt = (index: number) => runs[index] ?? 0;
+  const changes = (isTime ? noisyChanges : exactChanges)(measured).map((change) => ({
+    ...change,
+    at: runAt(change.at),
+    lastBefore: runAt(change.lastBefore),
+    firstAfter: runAt(change.firstAfter),
+  }));
+  return [{ lane, values, changes }];
+}
+
+/**
+ * Other comparisons are left out, since their head may be any revision or package version; so are other shards, which
+ * their merged run stands for.
+ */
+export function buildTrends(current: HistoryEntry, history: HistoryEntry[]): Trends {
+  const usable = [current, ...history.filter(({ sides, shard }) => !sides && !shard)];
+  const entries = [...new Map(usable.map((entry) => [entry.id, entry])).values()].sort(
+    (a, b) => Date.parse(a.startedAt) - Date.parse(b.startedAt),
+  );
+  const currentIndex = entries.findIndex(({ id }) => id === current.id);
+  const samplesById = new Map(current.cases.map(({ id }): [string, Sample[]] => [id, []]));
+  entries.forEach((entry, run) => {
+    const columns = new Map(entry.metrics.map((metric, column) => [metric, column]));
+    for (const row of entry.cases) samplesById.get(row.id)?.push({ run, entry, row, columns });
+  });
+
+  const lanes: Trends['lanes'] = [];
+  const laneIndices = new Map<string, number>();
+  const lanesOf = (samples: Sample[], isTime: boolean) => {
+    const groups = new Map<string, { label: string; samples: Sample[] }>();
+    for (const sample of samples) {
+      const { key, label } = conditions(sample, isTime);
+      const group = groups.get(key) ?? { label, samples: [] };
+      groups.set(key, group);
+      group.samples.push(sample);
+    }
+    const found = [...groups.values()].map(({ label, samples }) => {
+      const runs = samples.map(({ run }) => run);
+      const key = `${label}\n${runs}`;
+      const lane = laneIndices.get(key) ?? lanes.push({ label, runs }) - 1;
+      laneIndices.set(key, lane);
+      return { lane, samples, isCurrent: runs.includes(currentIndex) };
+    });
+    return found.sort((a, b) => Number(b.isCurrent) - Number(a.isCurrent));
+  };
+
+  const cases = current.cases.map(({ id, values }) => {
+    const samples = samplesById.get(id) ?? [];
+    const [timeLanes, countLanes] = [lanesOf(samples, true), lanesOf(samples, false)];
+    const metrics = current.metrics
+      .filter((_, column) => values[column] !== null)
+      .map((metric): [string, Series[]] => {
+        const isTime = metricInfo(metric)?.kind === 'time';
+        const own = isTime ? timeLanes : countLanes;
+        return [metric, own.flatMap(({ lane, samples }) => seriesOf(lane, samples, metric, isTime))];
+      });
+    return { id, metrics: Object.fromEntries(metrics) };
+  });
+  const runs = entries.map(({ startedAt, environment, commit }) => ({
+    startedAt,
+    browser: environment.browser,
+    commit,
+  }));
+  return { runs, current: currentIndex, lanes, cases };
+}

@@ -1,0 +1,124 @@
+import { formatNumber, plural } from '../harness/model/format.js';
+import { metricInfo } from '../harness/model/metrics.js';
+import type { Case, Finding, Run } from '../harness/model/result.js';
+
+/** What a finding means to a reviewer, most urgent first. */
+export const ROLES = ['failure', 'accepted', 'changed', 'improved', 'advice'] as const;
+export type Role = (typeof ROLES)[number];
+
+export function roleOf(finding: Finding): Role {
+  if (finding.fails) return 'failure';
+  if (finding.accepted) return 'accepted';
+  if (finding.kind === 'advice') return 'advice';
+  const { kind, base, head } = finding;
+  return kind !== 'picture' && base !== undefined && head !== undefined && head < base ? 'improved' : 'changed';
+}
+
+export const findingsIn = (each: Case, role: Role) => each.findings.filter((finding) => roleOf(finding) === role);
+
+/** How far a metric moved. Counts are offset by one, so that a rise from zero ranks by its size and is never NaN. */
+function movement({ metric = '', base, head }: Finding): number {
+  if (base === undefined || head === undefined) return 0;
+  const offset = metricInfo(metric)?.kind === 'time' ? 0.001 : 1;
+  return Math.log1p(Math.abs(head - base) / (Math.min(Math.abs(base), Math.abs(head)) + offset));
+}
+
+/** Errors, then failures, accepted costs and so on; within each, the largest movement first. */
+export function worstFirst(cases: Case[]): Case[] {
+  const ranked = cases.map((each) => {
+    const role = ROLES.find((role) => findingsIn(each, role).length > 0);
+    const rank = each.verdict === 'error' ? -1 : role ? ROLES.indexOf(role) : ROLES.length;
+    return { each, rank, size: Math.max(0, ...(role ? findingsIn(each, role) : []).map(movement)) };
+  });
+  return ranked.sort((a, b) => a.rank - b.rank || b.size - a.size).map(({ each }) => each);
+}
+
+export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, [Item, ...Item[]]> {
+  const groups = new Map<string, [Item, ...Item[]]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}
+
+export interface Remark {
+  /** The largest of the findings that say the same thing. */
+  finding: Finding;
+  /** The cases they belong to, that finding's first. */
+  cases: Case[];
+}
+
+/** One role's findings, with those about the same metric in one scenario, or in the same words, told once. */
+export function remarks(cases: Case[], role: Role): Remark[] {
+  const all = cases
+    .flatMap((each) => findingsIn(each, role).map((finding) => ({ each, finding })))
+    .sort((a, b) => movement(b.finding) - movement(a.finding) || (b.finding.head ?? 0) - (a.finding.head ?? 0));
+  const groups = groupBy(all, ({ each, finding: { kind, metric, message } }) =>
+    metric ? [each.scenario, kind, metric].join('\n') : message,
+  );
+  return [...groups.values()].map((group) => ({
+    finding: group[0].finding,
+    cases: [...new Set(group.map(({ each }) => each))],
+  }));
+}
+
+/** Each distinct text once, with the cases that have it. */
+export function sharedTexts(cases: Case[], textsOf: (each: Case) => string[]): { text: string; cases: Case[] }[] {
+  const all = cases.flatMap((each) => textsOf(each).map((text) => ({ each, text })));
+  return [...groupBy(all, ({ text }) => text)].map(([text, group]) => ({ text, cases: group.map(({ each }) => each) }));
+}
+
+export const caseErrors = (cases: Case[]) =>
+  sharedTexts(cases, (each) => (each.verdict === 'error' ? [each.error ?? 'It could not be measured.'] : []));
+export const caseNotes = (cases: Case[]) => sharedTexts(cases, (each) => each.notes ?? []);
+
+/** "mesh-depth/n=15 and 3 more" */
+export function nameCases([first, ...rest]: Case[]): string {
+  return `${first?.id ?? ''}${rest.length > 0 ? ` and ${formatNumber(rest.length)} more` : ''}`;
+}
+
+/** "1 failed, 59 passed" */
+export function tally({ cases }: Run): string {
+  const words = { error: 'errored', fail: 'failed', pass: 'passed', new: 'new' };
+  const parts = Object.entries(words).flatMap(([verdict, word]) => {
+    const count = cases.filter((each) => each.verdict === verdict).length;
+    return count > 0 ? `${formatNumber(count)} ${word}` : [];
+  });
+  return parts.join(', ') || 'No case measured';
+}
+
+/** The verdict in a few words. */
+export function headline(run: Run): string {
+  const count = (test: (each: Case) => boolean) => run.cases.filter(test).length;
+  const share = (part: number) => `${formatNumber(part)} of ${plural(run.cases.length, 'case')}`;
+  const having = (role: Role) => count((each) => findingsIn(each, role).length > 0);
+  if (run.verdict === 'error') {
+    const errors = count((each) => each.verdict === 'error');
+    return errors > 0 ? `${share(errors)} could not be measured` : 'The run could not measure';
+  }
+  if (run.verdict === 'fail') return `${share(count((each) => each.verdict === 'fail'))} failed`;
+  if (having('accepted') > 0) return `Passed, with accepted costs in ${plural(having('accepted'), 'case')}`;
+  if (having('improved') > 0) return `No regression, and ${plural(having('improved'), 'case')} improved`;
+  const fresh = count((each) => each.verdict === 'new');
+  if (fresh > 0) return `Nothing failed; ${share(fresh)} without a baseline`;
+  return `No regression in ${plural(run.cases.length, 'case')}`;
+}
+
+export function adapterName({ environment, cases }: Run): string {
+  if (environment.gpu === 'swiftshader') return 'SwiftShader';
+  return [...new Set(cases.flatMap((each) => each.head?.adapter ?? []))].join(' and ') || 'hardware';
+}
+
+/** What a reader must know before trusting this run's times. */
+export function timeCaveats({ environment, cases }: Run): string[] {
+  const isTimed = cases.some((each) => Object.keys(each.head?.metrics ?? {}).some(isTime));
+  return [
+    isTimed && environment.gpu === 'swiftshader' && "Times are SwiftShader's: CPU rasterising, not a GPU's.",
+    isTimed && environment.busy && 'The machine was busy, so times are less reliable. Counts are not affected.',
+  ].filter((caveat) => typeof caveat === 'string');
+}
+
+export const isTime = (metric: string) => metricInfo(metric)?.kind === 'time';
+
+export const formatSeconds = (seconds: number) => `${seconds.toFixed(seconds < 10 ? 1 : 0)} s`;

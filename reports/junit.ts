@@ -1,0 +1,53 @@
+import { formatValue } from '../harness/model/format.js';
+import type { Case, Finding, Run } from '../harness/model/result.js';
+import { groupBy } from './digest.js';
+import { escapeMarkup } from './markup.js';
+import { mainMetrics } from './scaling.js';
+import { describeFinding } from './wording.js';
+
+function element(name: string, attributes: Record<string, string | number>, content = ''): string {
+  const list = Object.entries(attributes).map(([key, value]) => ` ${key}="${escapeMarkup(String(value))}"`);
+  return `<${name}${list.join('')}>${content}</${name}>\n`;
+}
+
+function outcome(each: Case): string {
+  const told = (findings: Finding[]) => findings.map((finding) => describeFinding(finding, each));
+  const failures = each.findings.filter(({ fails }) => fails);
+  const figures = mainMetrics([each], false).map(
+    (name) => `${name} ${formatValue(name, each.head?.metrics[name] ?? 0)}`,
+  );
+  const output = [...figures, ...told(each.findings.filter(({ fails }) => !fails)), ...(each.notes ?? [])];
+  const { error = 'It could not be measured.' } = each;
+  const failure = { message: failures[0]?.message ?? 'It failed.', type: failures[0]?.kind ?? 'count' };
+  return [
+    each.verdict === 'error' ? element('error', { message: error }, escapeMarkup(error)) : '',
+    each.verdict === 'fail' ? element('failure', failure, escapeMarkup(told(failures).join('\n'))) : '',
+    output.length > 0 ? element('system-out', {}, escapeMarkup(output.join('\n'))) : '',
+  ].join('');
+}
+
+const totals = (cases: Case[]) => ({
+  tests: cases.length,
+  failures: cases.filter(({ verdict }) => verdict === 'fail').length,
+  errors: cases.filter(({ verdict }) => verdict === 'error').length,
+});
+
+/** A suite for each scenario. A run that could not measure is an errored test, since an empty file reads as a pass. */
+export function junitXml(run: Run): string {
+  const isUnexplained = run.verdict === 'error' && totals(run.cases).errors === 0;
+  const whole: Case = {
+    id: 'run',
+    scenario: 'framegate',
+    params: {},
+    verdict: 'error',
+    error: run.error,
+    findings: [],
+  };
+  const cases = run.error !== undefined || isUnexplained ? [whole, ...run.cases] : run.cases;
+  const suites = [...groupBy(cases, (each) => each.scenario)].map(([name, group]) => {
+    const tests = group.map((each) => element('testcase', { classname: name, name: each.id }, outcome(each)));
+    return element('testsuite', { name, ...totals(group), timestamp: run.startedAt }, `\n${tests.join('')}`);
+  });
+  const attributes = { name: 'framegate', ...totals(cases), time: run.seconds.toFixed(3) };
+  return `<?xml version="1.0" encoding="UTF-8"?>\n${element('testsuites', attributes, `\n${suites.join('')}`)}`;
+}

@@ -1,0 +1,30 @@
+import type { Case, Finding, Run } from '../harness/model/result.js';
+
+const quote = (word: string) => (/^[\w./=@:+][\w./=@:+-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+const flags = (flag: string, cases: Case[], nameOf: (each: Case) => string) =>
+  [...new Set(cases.map(nameOf))].map((name) => `${flag} ${quote(name)}`).join(' ');
+
+/** The commands that make an intended change pass. A broken expectation has none: only its scenario can change that. */
+export function nextSteps(run: Run, command: string): { when: string; command: string }[] {
+  const failing = (...kinds: Finding['kind'][]) =>
+    run.cases.filter((each) => each.head && each.findings.some(({ fails, kind }) => fails && kinds.includes(kind)));
+  const update = (runCommand: string, cases: Case[]) =>
+    `${runCommand} --update ${flags('--filter', cases, (each) => each.scenario)}`;
+
+  if (run.sides) {
+    const [counted, slower] = [failing('count'), failing('timing', 'picture')];
+    const accept = flags('--accept', slower, (each) => (slower.length > 3 ? each.scenario : each.id));
+    return [
+      counted.length > 0 && {
+        when: 'If these counts are intended, commit their baselines',
+        command: update('framegate run', counted),
+      },
+      slower.length > 0 && { when: 'If this is intended', command: `${command} ${accept}` },
+    ].filter((step) => step !== false);
+  }
+  const failed = failing('count', 'picture', 'timing');
+  if (failed.length > 0) return [{ when: 'If this is intended', command: update(command, failed) }];
+  if (run.verdict !== 'pass' || !run.cases.some((each) => each.verdict === 'new')) return [];
+  return [{ when: 'To record the baselines that later runs are judged by', command: `${command} --update` }];
+}

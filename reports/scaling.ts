@@ -1,0 +1,86 @@
+import type { Case } from '../harness/model/result.js';
+import { groupBy } from './digest.js';
+
+/** One scenario's cases as a grid, which puts each system beside its control. */
+export interface Scaling {
+  scenario: string;
+  /** The numeric param with the most values. Without one, each case is a column of a single row. */
+  axis?: { name: string; values: number[] };
+  columns: string[];
+  rows: { label: string; cases: (Case | undefined)[] }[];
+  metrics: string[];
+}
+
+const ALWAYS_SHOWN = ['frame.draws', 'frame.calls'];
+const SHOWN_UNLESS_ZERO = [
+  'frame.vertices',
+  'frame.bufferBytes',
+  'frame.textureBytes',
+  'frame.nodeBuilds',
+  'frame.shaderCompiles',
+  'frame.objectsCreated',
+  'frame.stalls',
+  'startup.pipelines',
+  'startup.bytesKept',
+];
+
+/** The metrics worth a first look: what the expectations name, then times. Without an axis there is room for more. */
+export function mainMetrics(cases: Case[], hasAxis: boolean): string[] {
+  const measured = new Set(cases.flatMap((each) => Object.keys(each.head?.metrics ?? {})));
+  const headline = cases.flatMap((each) => each.headline ?? []);
+  const wanted = [
+    ...headline,
+    ...(hasAxis && headline.length > 0 ? [] : ALWAYS_SHOWN),
+    ...(hasAxis ? [] : SHOWN_UNLESS_ZERO.filter((metric) => cases.some((each) => each.head?.metrics[metric]))),
+    'time.frame',
+    'time.cpu',
+    ...(hasAxis ? [] : ['time.gpu', 'time.frameP95', 'time.firstFrame']),
+    ...(cases.some((each) => 'action' in each.params) ? ['time.frameMax'] : []),
+    ...[...measured].filter((metric) => metric.startsWith('task.')),
+  ];
+  return [...new Set(wanted)].filter((metric) => measured.has(metric));
+}
+
+function findAxis(cases: Case[]): Scaling['axis'] {
+  const candidates = Object.keys(cases[0]?.params ?? {}).flatMap((name) => {
+    const values = [...new Set(cases.map((each) => each.params[name]))];
+    const isNumeric = values.every((value) => typeof value === 'number');
+    return isNumeric && values.length > 1 ? { name, values: values.sort((a, b) => a - b) } : [];
+  });
+  return candidates.sort((a, b) => b.values.length - a.values.length)[0];
+}
+
+/** A word stands for itself; a number or a flag needs its param's name. */
+function labelOf(each: Case, without?: string): string {
+  return Object.entries(each.params)
+    .filter(([name]) => name !== without)
+    .map(([name, value]) => (typeof value === 'string' ? value : `${name}=${value}`))
+    .join(' ');
+}
+
+function scalingOf(scenario: string, cases: Case[]): Scaling {
+  const axis = findAxis(cases);
+  const metrics = mainMetrics(cases, axis !== undefined);
+  if (!axis) {
+    const columns = cases.map((each) => labelOf(each) || (cases.length > 1 ? 'left alone' : ''));
+    return { scenario, columns, rows: [{ label: '', cases }], metrics };
+  }
+  const groups = groupBy(cases, (each) => JSON.stringify({ ...each.params, [axis.name]: 0 }));
+  const rows = [...groups.values()].map((group) => ({
+    label: labelOf(group[0], axis.name),
+    cases: axis.values.map((value) => group.find((each) => each.params[axis.name] === value)),
+  }));
+  return { scenario, axis, columns: axis.values.map((value) => `${axis.name}=${value}`), rows, metrics };
+}
+
+export function scalings(cases: Case[]): Scaling[] {
+  const attempted = cases.filter((each) => each.head || each.verdict === 'error');
+  return [...groupBy(attempted, (each) => each.scenario)]
+    .map(([scenario, group]) => scalingOf(scenario, group))
+    .filter(({ metrics }) => metrics.length > 0);
+}
+
+/** The rows that measured a metric at all: a task may belong to one variant only. */
+export function rowsWith({ rows }: Scaling, metric: string): Scaling['rows'] {
+  return rows.filter(({ cases }) => cases.some((each) => each?.head?.metrics[metric] !== undefined));
+}

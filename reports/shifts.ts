@@ -1,0 +1,43 @@
+import type { ChangePoint } from '../harness/judge/change-points.js';
+import type { Trends } from '../harness/judge/trends.js';
+import { formatChange, formatRatio } from '../harness/model/format.js';
+import { commitRange } from './links.js';
+
+/** A change point in words, with the commits that it lies among. */
+export function describeChange({ runs }: Trends, metric: string, change: ChangePoint) {
+  const [from, to] = [runs[change.lastBefore], runs[change.firstAfter]];
+  const ratio = change.before > 0 && change.after >= 0 ? ` (${formatRatio(change.after / change.before)})` : '';
+  return {
+    figures: `${formatChange(metric, change.before, change.after)}${ratio}`,
+    when: `${change.kind === 'drift' ? 'drifting since' : 'on'} ${runs[change.at]?.startedAt.slice(0, 10)}`,
+    range: commitRange(from?.commit, to?.commit),
+    /** The browser changed too, so the commits may be innocent. */
+    newBrowser: from?.browser === to?.browser ? undefined : to?.browser,
+  };
+}
+
+export interface Shift {
+  id: string;
+  metric: string;
+  change: ChangePoint;
+  /** How many more series changed the same way in the same run. */
+  others: number;
+}
+
+const size = ({ before, after }: ChangePoint) => Math.abs(after - before) / (Math.abs(before) + Math.abs(after));
+
+/** The history's change points, newest first. One commit moves many series, so the largest stands for them all. */
+export function recentShifts(trends: Trends): Shift[] {
+  const shifts = new Map<string, Shift>();
+  for (const { id, metrics } of trends.cases) {
+    for (const [metric, series] of Object.entries(metrics)) {
+      for (const change of series.flatMap((each) => each.changes)) {
+        const key = `${change.at} ${change.after > change.before}`;
+        const known = shifts.get(key);
+        const largest = known && size(known.change) >= size(change) ? known : { id, metric, change };
+        shifts.set(key, { ...largest, others: known ? known.others + 1 : 0 });
+      }
+    }
+  }
+  return [...shifts.values()].sort((a, b) => b.change.at - a.change.at);
+}

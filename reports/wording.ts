@@ -1,0 +1,112 @@
+import { formatChange, formatNumber, formatRatio, formatValue, plural } from '../harness/model/format.js';
+import { metricInfo } from '../harness/model/metrics.js';
+import type { Case, Finding, Site, Timing } from '../harness/model/result.js';
+import { isTime } from './digest.js';
+
+export interface Location {
+  file: string;
+  line: number;
+}
+
+/** One line, with nothing that a terminal or a bidirectional layout would act on. */
+export function plainLine(text: string): string {
+  return text
+    .replace(/[\t\n\r\u2028\u2029]+/g, ' ')
+    .replace(/[\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069\ufffe\uffff]/gu, '');
+}
+
+export function clip(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length - 1).replace(/\p{Cs}$/u, '')}…` : text;
+}
+
+export const place = ({ file, line }: Location) => `${file}:${line}`;
+
+/** "1 → 100", for a finding that its metric and two figures tell in full. Others are told by their message. */
+export function movementOf({ kind, metric, base, head }: Finding): string | undefined {
+  const isMovement = (kind === 'count' || kind === 'timing') && metric && base !== undefined && head !== undefined;
+  return isMovement ? formatChange(metric, base, head) : undefined;
+}
+
+/** Whether the counts of a finding's causes are growth over the base, as opposed to whole amounts. */
+export function isGrowth(finding: Finding, each: Case): boolean {
+  return finding.kind === 'expectation' || finding.kind === 'advice'
+    ? finding.base !== undefined
+    : each.base !== undefined;
+}
+
+/** "+99", or "+1.2 MB" */
+export function amount(finding: Finding, each: Case, count: number): string {
+  return `${isGrowth(finding, each) && count > 0 ? '+' : ''}${formatValue(finding.metric ?? '', count)}`;
+}
+
+/** "batcher.ts:58  +99 clear  via yard.ts:12" */
+export function describeSite(finding: Finding, each: Case, site: Site): string {
+  const what = `${amount(finding, each, site.count)} ${site.name ?? ''}`.trim();
+  return `${place(site)}  ${what}${site.via ? `  via ${place(site.via)}` : ''}`;
+}
+
+/** "30 more draws" */
+export function objectAmount(finding: Finding, each: Case, count: number): string {
+  const { metric = '' } = finding;
+  const more = isGrowth(finding, each) && count > 0 ? ' more' : '';
+  if (metricInfo(metric)?.unit !== 'count') return `${formatValue(metric, count)}${more}`;
+  const noun = metric.replace(/^\w+\./, '').replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+  return `${formatNumber(count)}${more} ${count === 1 ? noun.replace('vertices', 'vertex').replace(/(?<=ss|ch)es$|s\b/, '') : noun}`;
+}
+
+/** The lines that say where a finding comes from: at most `most` each of sites and objects, and its methods. */
+export function describeCauses(finding: Finding, each: Case, most: number): string[] {
+  const { sites = [], objects = [], methods = [] } = finding;
+  const named = new Set(sites.slice(0, most).map((site) => site.name));
+  const listed = methods.slice(0, most + 2);
+  return [
+    ...sites.slice(0, most).map((site) => describeSite(finding, each, site)),
+    ...(listed.every(({ name }) => named.has(name))
+      ? []
+      : [listed.map(({ name, count }) => `${amount(finding, each, count)} ${name}`).join(', ')]),
+    ...objects
+      .slice(0, most)
+      .map(
+        ({ name, count, site }) =>
+          `${objectAmount(finding, each, count)}: ${name}${site ? `, added at ${place(site)}` : ''}`,
+      ),
+  ];
+}
+
+/** "+29% (+24% to +35%), 11 pairs" */
+export function describeTiming({ ratio, low, high, pairs, moreSeconds }: Timing): string {
+  const more = moreSeconds ? `; about ${formatNumber(Math.ceil(moreSeconds))} s more would settle it` : '';
+  return `${formatRatio(ratio)} (${formatRatio(low)} to ${formatRatio(high)}), ${plural(pairs, 'pair')}${more}`;
+}
+
+/** A time against its base, as "+3.1%". A base of zero has no ratio. */
+export function timeRatio(each: Case, metric: string): string | undefined {
+  const [base, head] = [each.base?.metrics[metric], each.head?.metrics[metric]];
+  const ratio = each.timing?.[metric]?.ratio ?? (base && head !== undefined ? head / base : undefined);
+  return isTime(metric) && ratio !== undefined ? formatRatio(ratio) : undefined;
+}
+
+/** The interval behind a timing finding or, against recorded times, the bare ratio. */
+export function ratioOf(finding: Finding, each: Case): string | undefined {
+  if (finding.kind !== 'timing' || !finding.metric) return undefined;
+  const timing = each.timing?.[finding.metric];
+  return timing ? describeTiming(timing) : timeRatio(each, finding.metric);
+}
+
+/** A finding with all its causes, as plain text. */
+export function describeFinding(finding: Finding, each: Case): string {
+  return [finding.message, ...describeCauses(finding, each, 5).map((cause) => `  ${cause}`)].map(plainLine).join('\n');
+}
+
+const VERDICT_ORDER = ['slower', 'faster', 'unsure', 'same'];
+
+/** Every side-by-side time, those that moved most first. */
+export function timingsOf(cases: Case[]): { each: Case; metric: string; timing: Timing }[] {
+  return cases
+    .flatMap((each) => Object.entries(each.timing ?? {}).map(([metric, timing]) => ({ each, metric, timing })))
+    .sort(
+      (a, b) =>
+        VERDICT_ORDER.indexOf(a.timing.verdict) - VERDICT_ORDER.indexOf(b.timing.verdict) ||
+        Math.abs(Math.log(b.timing.ratio)) - Math.abs(Math.log(a.timing.ratio)),
+    );
+}
