@@ -1,0 +1,89 @@
+import type { CauseDigest, Causes, ObjectCause, SiteCause, SourceLine } from '../model/causes.js';
+import { isGatedCount, METRIC_NAMES } from '../model/metrics.js';
+import { seriesName } from '../model/object-names.js';
+import type { Finding } from '../model/result.js';
+import { decodeShares, encodeShares, groupBy, hash, rounded, type Share, type Shares, total } from './cause-digest.js';
+import { growthOf } from './cause-growth.js';
+
+type Explanation = Pick<Finding, 'methods' | 'sites' | 'objects'>;
+
+const MOST_SHOWN = 10;
+const MOST_STORED = 32;
+const OBJECTS_FOLLOW = ' | ';
+/** Unlisted objects are summed in this many groups, which is how many small changes a digest can still single out. */
+const OBJECT_GROUPS = 8;
+
+const code = (line: SourceLine | undefined) => line?.text.replace(/\s+/g, '') ?? '';
+const location = ({ file, line }: SourceLine) => ({ file, line });
+
+function siteShare({ method, at, via, amount }: SiteCause): Share {
+  return { group: method, key: hash(code(at)), detail: via ? hash(code(via)) : '', amount };
+}
+
+/** The key is the series, so that `tree_*` still matches the few `tree_1`, `tree_2` that it grew from. */
+function objectShare({ name, origin, amount }: ObjectCause): Share {
+  const key = hash(seriesName(name));
+  const detail = hash(`${name}\0${typeof origin === 'string' ? origin : code(origin)}`);
+  return { group: `${key.charCodeAt(0) % OBJECT_GROUPS}`, key, detail, amount };
+}
+
+/** What a baseline stores. With `whole`, for a base that is not stored, it keeps every cause of every metric. */
+export function digestCauses(causes: Causes, { whole = false } = {}): CauseDigest {
+  const limit = whole ? Number.POSITIVE_INFINITY : MOST_STORED;
+  const digest: CauseDigest = {};
+  for (const metric of METRIC_NAMES.filter((name) => whole || isGatedCount(name))) {
+    const { sites = [], objects = [] } = causes[metric] ?? {};
+    const parts = [encodeShares(sites.map(siteShare), limit), encodeShares(objects.map(objectShare), limit)];
+    if (sites.length > 0) digest[metric] = parts.filter(Boolean).join(OBJECTS_FOLLOW);
+  }
+  return digest;
+}
+
+/** Joins rows that would read alike, and keeps the largest. */
+function ranked<Row extends { count: number }>(rows: Row[]): Row[] {
+  return [...groupBy(rows, (row) => JSON.stringify({ ...row, count: 0 })).values()]
+    .map((same) => ({ ...same[0], count: rounded(same.reduce((sum, { count }) => sum + count, 0)) }))
+    .filter(({ count }) => count > 0)
+    .sort((a, b) => b.count - a.count)
+    .slice(0, MOST_SHOWN);
+}
+
+function methodRows(sites: SiteCause[], base: Shares): NonNullable<Explanation['methods']> {
+  const before = groupBy(base.listed, ({ group }) => group);
+  return [...groupBy(sites, ({ method }) => method)].map(([name, same]) => {
+    const count = total(same) - total(before.get(name) ?? []) - (base.remainders.get(name)?.amount ?? 0);
+    // Each stored amount was rounded on its own.
+    return { name, count: count > 0.0001 * (before.get(name)?.length ?? 0) ? count : 0 };
+  });
+}
+
+function siteRows(sites: SiteCause[], base: Shares): NonNullable<Explanation['sites']> {
+  const growth = growthOf(sites.map(siteShare), base, true);
+  return sites.flatMap(({ method, at, via }, index) =>
+    at ? { ...location(at), count: growth[index] ?? 0, name: method, ...(via && { via: location(via) }) } : [],
+  );
+}
+
+function objectRows(objects: ObjectCause[], base: Shares): NonNullable<Explanation['objects']> {
+  const growth = growthOf(objects.map(objectShare), base, false);
+  const namesakes = groupBy(objects, ({ name }) => name);
+  return objects.map(({ name, named, origin }, index) => {
+    const count = growth[index] ?? 0;
+    if (typeof origin !== 'string') return { name, count, site: location(origin) };
+    const isClear = origin === '' || (named && namesakes.get(name)?.length === 1);
+    return { name: isClear ? name : `${name} in ${origin}`, count };
+  });
+}
+
+/** The methods, lines and scene objects behind a count, by growth over `base` or else by their whole amount. */
+export function explain(metric: string, head: Causes, base?: CauseDigest): Explanation {
+  const traced = metric.replace(/^peak\./, 'frame.');
+  const { sites = [], objects = [] } = head[traced] ?? {};
+  const [baseSites = '', baseObjects = ''] = base?.[traced]?.split(OBJECTS_FOLLOW) ?? [];
+  const lists = {
+    methods: ranked(methodRows(sites, decodeShares(baseSites))),
+    sites: ranked(siteRows(sites, decodeShares(baseSites))),
+    objects: ranked(objectRows(objects, decodeShares(baseObjects))),
+  };
+  return Object.fromEntries(Object.entries(lists).filter(([, rows]) => rows.length > 0));
+}

@@ -1,0 +1,199 @@
+import { SLOT, type Tally } from '../tally.js';
+import type { SceneObject, Tracer } from '../tracer.js';
+import { type Engine, intercept } from './adapter.js';
+
+// Only property names are relied on: minifiers rename classes and leave these alone.
+interface Material {
+  name?: string;
+  type?: string;
+}
+interface Object3D {
+  isObject3D: true;
+  isInstancedMesh?: boolean;
+  name?: unknown;
+  type?: string;
+  parent?: Object3D | null;
+  material?: Material | Material[];
+}
+interface Renderer {
+  render?: unknown;
+  domElement?: unknown;
+  backend?: unknown;
+  renderLists?: unknown;
+  info?: { render?: { triangles?: number } };
+}
+
+const LONGEST_NAME = 120;
+
+const isObject3D = (value: unknown): value is Object3D => Object(value).isObject3D === true;
+const isRenderer = (value: Renderer | undefined): value is Renderer =>
+  typeof value?.render === 'function' && value.domElement !== undefined;
+const nameOf = (object: Object3D) => String(object.name ?? '').slice(0, LONGEST_NAME);
+
+/** From the object's own material, since shadow and override passes draw it with another. */
+function kindOf(object: Object3D): string {
+  const type = object.isInstancedMesh ? 'InstancedMesh' : (object.type ?? 'Object3D');
+  const material = Array.isArray(object.material) ? object.material[0] : object.material;
+  return material ? `${type} (${material.name || material.type})`.slice(0, LONGEST_NAME) : type;
+}
+
+/** three.js announces its scenes and renderers to `__THREE_DEVTOOLS__`, in production builds too. */
+class ThreeAdapter implements Engine {
+  private revision = '';
+  private readonly hooked = new WeakSet<object>();
+  private readonly addedBy = new WeakMap<object, number>();
+  private readonly faults = new Set<string>();
+  private sawScene = false;
+  private sawRenderer = false;
+  /** Renderers that have not yet drawn through the hook. */
+  private readonly silent = new Set<Renderer>();
+  private builds: 'none' | 'counted' | 'missed' = 'none';
+
+  constructor(
+    private readonly tally: Tally,
+    private readonly tracer: Tracer | undefined,
+  ) {
+    const devtools = new EventTarget();
+    devtools.addEventListener('register', (event) => {
+      this.revision = ` r${(event as CustomEvent).detail?.revision}`;
+    });
+    devtools.addEventListener('observe', (event) => {
+      const { detail } = event as CustomEvent;
+      if (isObject3D(detail)) this.hookSceneGraph(detail);
+      else this.hookRenderer(detail);
+    });
+    Object.assign(globalThis, { __THREE_DEVTOOLS__: devtools });
+  }
+
+  countsNodeBuilds(): boolean {
+    return this.builds === 'counted';
+  }
+
+  notes(): string[] {
+    const faults = new Set(this.faults);
+    const drewUnseen = this.sawScene && !this.sawRenderer && this.tally.counters[SLOT.draws] !== 0;
+    const bypassed = [...this.silent].some((renderer) => renderer.info?.render?.triangles);
+    if (drewUnseen || bypassed) faults.add('scene objects are not named');
+    if (this.builds === 'missed') faults.add('node builds are not counted');
+    if (faults.size === 0) return [];
+    const lost = [...faults].join(', and ');
+    return [`framegate does not know this version of three.js${this.revision}: ${lost}. Other counts are complete.`];
+  }
+
+  private isNew(target: object): boolean {
+    return !this.hooked.has(target) && Boolean(this.hooked.add(target));
+  }
+
+  private hookSceneGraph(scene: Object3D): void {
+    this.sawScene = true;
+    let base: object | undefined;
+    for (let link: object | null = scene; link; link = Object.getPrototypeOf(link)) {
+      if (Object.hasOwn(link, 'add')) base = link;
+    }
+    if (!base || !this.isNew(base)) return;
+    // Before r176 a WebGPURenderer does not announce itself, but it passes itself to this callback.
+    intercept(base, 'onBeforeRender', (proceed, [renderer]) => {
+      this.hookRenderer(renderer as Renderer | undefined);
+      return proceed();
+    });
+    const { tracer } = this;
+    if (!tracer) return;
+    for (const method of ['add', 'attach']) {
+      intercept(base, method, (proceed, [child]) => {
+        if (isObject3D(child)) this.addedBy.set(child, tracer.stack());
+        return proceed();
+      });
+    }
+  }
+
+  private hookRenderer(renderer: Renderer | undefined): void {
+    if (!isRenderer(renderer) || !this.isNew(renderer)) return;
+    this.sawRenderer = true;
+    if ('backend' in renderer) this.hookNodeRenderer(renderer);
+    else this.hookWebGLRenderer(renderer);
+  }
+
+  private hookWebGLRenderer(renderer: Renderer): void {
+    this.hookDraws(renderer, 'renderBufferDirect', 4);
+    intercept(renderer, 'setNodesHandler', (proceed, [handler]) => {
+      this.hookBuilds(handler, 'build', 1);
+      return proceed();
+    });
+    const { tracer } = this;
+    if (!tracer) return;
+    // This renderer uploads an object's geometry while it sorts the scene, just before it lists that object.
+    intercept(renderer.renderLists, 'get', (getList) => {
+      const list = Object(getList());
+      if (!this.isNew(list)) return list;
+      for (const method of ['init', 'push', 'finish']) {
+        intercept(list, method, (proceed, [object]) => {
+          tracer.claim(method === 'push' && isObject3D(object) ? () => this.describe(object) : undefined);
+          if (method !== 'finish') tracer.hold();
+          return proceed();
+        });
+      }
+      return list;
+    });
+  }
+
+  private hookNodeRenderer(renderer: Renderer): void {
+    this.hookDraws(renderer, 'renderObject', 0);
+    let { backend } = renderer;
+    this.hookBuilds(backend, 'createNodeBuilder', 0);
+    // The backend is replaced when WebGPU turns out to be missing.
+    Object.defineProperty(renderer, 'backend', {
+      get: () => backend,
+      set: (fallback: unknown) => {
+        backend = fallback;
+        this.hookBuilds(backend, 'createNodeBuilder', 0);
+      },
+    });
+    const { tracer } = this;
+    // Shadow maps and post-processing passes are rendered from inside the draw of whichever object needs them first.
+    if (tracer) intercept(renderer, 'render', (proceed) => tracer.within(undefined, proceed));
+  }
+
+  private hookDraws(renderer: Renderer, method: string, objectAt: number): void {
+    if (typeof Reflect.get(renderer, method) !== 'function') this.faults.add('scene objects are not named');
+    if (!this.tracer) return;
+    this.silent.add(renderer);
+    intercept(renderer, method, (proceed, args) => {
+      if (isObject3D(args[objectAt])) this.silent.delete(renderer);
+      return this.within(args[objectAt], proceed);
+    });
+  }
+
+  private hookBuilds(builder: unknown, method: string, objectAt: number): void {
+    if (!this.isNew(Object(builder))) return;
+    const found = intercept(builder, method, (proceed, args) => {
+      if (!this.tally.paused) {
+        this.tally.add(SLOT.nodeBuilds, 1);
+        this.within(args[objectAt], () => this.tally.observer?.('nodeBuild'));
+      }
+      return proceed();
+    });
+    if (this.builds !== 'missed') this.builds = found ? 'counted' : 'missed';
+  }
+
+  private within(object: unknown, work: () => unknown): unknown {
+    return this.tracer && isObject3D(object) ? this.tracer.within(this.describe(object), work) : work();
+  }
+
+  private describe(object: Object3D): SceneObject {
+    const line: Object3D[] = [];
+    for (let link: Object3D | null | undefined = object; link; link = link.parent) line.push(link);
+    const name = nameOf(object);
+    return {
+      name: name || kindOf(object),
+      named: name !== '',
+      path: line
+        .slice(1)
+        .map((ancestor) => nameOf(ancestor) || ancestor.type)
+        .reverse()
+        .join('/'),
+      addedBy: line.flatMap((link) => this.addedBy.get(link) ?? []),
+    };
+  }
+}
+
+export const adaptThree = (tally: Tally, tracer: Tracer | undefined): Engine => new ThreeAdapter(tally, tracer);

@@ -1,0 +1,103 @@
+import type { RawTrace, TracePhase } from '../model/causes.js';
+import { seriesName } from '../model/object-names.js';
+import { Account, type Charge, Ledger } from './ledger.js';
+import { StackTable } from './stacks.js';
+import type { Tally } from './tally.js';
+
+/** An engine's description of a scene object. Objects with equal descriptions are counted together. */
+export type SceneObject = Omit<RawTrace['objects'][number], 'amounts'>;
+
+const MOST_OBJECTS = 10_000;
+const MOST_HELD_CHARGES = 1000;
+const OTHER_OBJECTS: SceneObject = { name: 'other objects', named: false, path: '', addedBy: [] };
+
+const keyOf = ({ name, path, addedBy }: SceneObject) => `${name}\0${path}\0${addedBy}`;
+
+/** Ties every change of a tally to the stack that made it, and to the scene object being drawn. */
+export class Tracer {
+  phase: TracePhase = 'startup';
+  private readonly seen: Float64Array;
+  private readonly table = new StackTable();
+  private readonly sites = new Map<string, { method: string; stack: number; account: Account }>();
+  private readonly objects = new Map<string, { object: SceneObject; account: Account }>();
+  private readonly siteLedger = new Ledger();
+  private readonly objectLedger = new Ledger();
+  private drawing: Account | undefined;
+  private held: Charge[] | undefined;
+
+  constructor(private readonly tally: Tally) {
+    this.seen = tally.counters.slice();
+    tally.observer = (method, subject) => this.observe(method, subject);
+  }
+
+  /** The caller's stack, for `SceneObject.addedBy`. */
+  stack(): number {
+    return this.table.capture();
+  }
+
+  /** Charges the calls that `work` makes to a scene object or, for a pass nested in an object's draw, to none. */
+  within<Result>(object: SceneObject | undefined, work: () => Result): Result {
+    const outer = this.drawing;
+    this.drawing = object && this.accountOf(object);
+    try {
+      return work();
+    } finally {
+      this.drawing = outer;
+    }
+  }
+
+  /** Keeps the calls from here on for `claim`: an engine may work on an object before it shows which. */
+  hold(): void {
+    this.claim();
+    this.held = [];
+  }
+
+  /** Charges the calls since `hold` to a scene object, or to none. */
+  claim(describe?: () => SceneObject): void {
+    const account = describe && this.held?.length ? this.accountOf(describe()) : undefined;
+    for (const charge of this.held ?? []) this.objectLedger.book(account, charge);
+    this.held = undefined;
+  }
+
+  report(): RawTrace {
+    return {
+      positions: this.table.positions,
+      stacks: this.table.stacks,
+      sites: [...this.sites.values()].map(({ account, ...site }) => ({ ...site, amounts: account.amounts() })),
+      objects: [...this.objects.values()].map(({ object, account }) => ({ ...object, amounts: account.amounts() })),
+      tornDown: this.phase === 'teardown',
+      truncated: this.table.truncated || this.objects.size > MOST_OBJECTS,
+    };
+  }
+
+  private observe(method: string, subject: object | undefined): void {
+    const charge: Charge = { phase: this.phase, subject, changes: [] };
+    this.tally.counters.forEach((total, slot) => {
+      const amount = total - (this.seen[slot] as number);
+      if (amount !== 0) charge.changes.push([slot, amount]);
+    });
+    this.seen.set(this.tally.counters);
+
+    const stack = this.table.capture();
+    const key = `${stack} ${method}`;
+    const site = this.sites.get(key) ?? { method, stack, account: new Account() };
+    this.sites.set(key, site);
+    this.siteLedger.book(site.account, charge);
+
+    if (this.drawing || !this.held) this.objectLedger.book(this.drawing, charge);
+    else if (this.held.push(charge) > MOST_HELD_CHARGES) this.claim();
+  }
+
+  /** Once the table is full, newcomers lose their serial numbers, and in the end their names. */
+  private accountOf(exact: SceneObject): Account {
+    const known = this.objects.get(keyOf(exact));
+    if (known) return known.account;
+    const { size } = this.objects;
+    let object = exact;
+    if (size >= MOST_OBJECTS) object = { ...exact, name: seriesName(exact.name), path: seriesName(exact.path) };
+    if (size >= 2 * MOST_OBJECTS) object = OTHER_OBJECTS;
+    const group = this.objects.get(keyOf(object)) ?? { object, account: new Account() };
+    this.objects.set(keyOf(object), group);
+    return group.account;
+  }
+}
