@@ -17,8 +17,6 @@ const MOST_PAIRS_AHEAD = 1000;
 export interface PairedTime {
   base: number;
   head: number;
-  /** Head over base, when the turns within the pair give a steadier figure than the quotient of those two. */
-  ratio?: number;
 }
 
 export interface TimingRule {
@@ -29,7 +27,7 @@ export interface TimingRule {
   risk: number;
 }
 
-const isTask = (metric: string) => metric.startsWith('task.');
+export const isTask = (metric: string) => metric.startsWith('task.');
 
 /** Times too short for the clock count as equal, which keeps every ratio finite. */
 export function measurable(metric: string, ms: number): number {
@@ -37,7 +35,7 @@ export function measurable(metric: string, ms: number): number {
 }
 
 /** Nearly as steady as the mean on normal noise, and as little moved by outliers as the median. */
-export function robustCentre(values: readonly number[]): number {
+function robustCentre(values: readonly number[]): number {
   const middle = median([...values]);
   const scale = 2 * medianAbsoluteDeviation([...values]);
   if (scale === 0) return middle;
@@ -55,9 +53,7 @@ export class TimingTest {
   readonly #risk: number;
 
   constructor(pairs: readonly PairedTime[], { metric, threshold, risk }: TimingRule) {
-    this.#logRatios = pairs.map(({ base, head, ratio }) =>
-      Math.log(ratio ?? measurable(metric, head) / measurable(metric, base)),
-    );
+    this.#logRatios = pairs.map(({ base, head }) => Math.log(measurable(metric, head) / measurable(metric, base)));
     this.#centre = robustCentre(this.#logRatios);
     // The floor is taken from the faster side, so that swapping the sides mirrors the verdict.
     const fasterMs = Math.min(median(pairs.map(({ base }) => base)), median(pairs.map(({ head }) => head)));

@@ -41,10 +41,6 @@ test('times of zero are the same as each other, and faster than real ones', () =
   expect(judge(steady(12, 0, 1)).verdict).toBe('slower');
 });
 
-test("a pair's own ratio is used in place of its quotient", () => {
-  expect(judge(Array(12).fill({ base: 10, head: 10, ratio: 1.2 })).ratio).toBeCloseTo(1.2);
-});
-
 test('one wild pair moves neither the ratio nor the verdict', () => {
   const timing = judge([...steady(15, 10, 12), { base: 500, head: 12 }]);
   expect(timing.verdict).toBe('slower');
