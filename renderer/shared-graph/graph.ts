@@ -64,6 +64,19 @@ export class Graph {
     this.release();
   }
 
+  /**
+   * Names this graph's nodes by id. three hashes their whole trees instead, once for each material, and that hash moves
+   * when the first build turns an `Fn`'s plain arguments into nodes, which would cost a second build.
+   */
+  cacheKeyOf(material: NodeMaterial): string {
+    let cacheKey = material.type;
+    for (const [slot, node] of Object.entries(material)) {
+      if (node?.isNode !== true || slot.startsWith('_')) continue;
+      cacheKey += node === this.#nodes[slot] ? `,${slot}#${node.id}` : `,${slot}=${node.getCacheKey(true)}`;
+    }
+    return cacheKey;
+  }
+
   /** Drops any texture left over from a draw that three did not finish. */
   release(): void {
     this.#forwarder.release();

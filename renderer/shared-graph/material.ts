@@ -1,4 +1,4 @@
-import type { NodeMaterial } from 'three/webgpu';
+import { NodeMaterial } from 'three/webgpu';
 import { Graph, type GraphFactory } from './graph.js';
 import { configurationOf, type GraphKey, ownKey } from './graph-key.js';
 import { type LeafNodes, type LeafRecord, type LeafValues, ownValue, ownValues } from './leaf.js';
@@ -96,6 +96,12 @@ export function defineSharedMaterial<
         this.needsUpdate = true;
       }
       return this;
+    }
+
+    override customProgramCacheKey(): string {
+      // A base class with a key of its own knows of more that selects code.
+      const isPlain = super.customProgramCacheKey === NodeMaterial.prototype.customProgramCacheKey;
+      return isPlain ? this.#graph.cacheKeyOf(this) : super.customProgramCacheKey();
     }
 
     override clone(): this {
