@@ -1,0 +1,40 @@
+import { defineScenario } from 'framegate';
+import type { Mesh } from '../../renderer/mesh/index.js';
+import { waitForGpu } from './context.js';
+import { createStage, NIGHT, VARIANTS } from './stage.js';
+
+export default defineScenario({
+  name: 'mesh-depth',
+  params: { variant: VARIANTS, n: [15, 50, 100, 500] },
+  frames: { warmup: 2, measure: 4 },
+  setup({ canvas, params, random }) {
+    const { renderer, cubesAt, dispose } = createStage(canvas, params.variant, params.n, random);
+    const drawPass = (meshes: readonly Mesh[]) => {
+      renderer.clear(NIGHT);
+      for (const mesh of meshes) renderer.drawMesh(mesh);
+      renderer.flush();
+    };
+    const ten = cubesAt(0).slice(-10);
+    return {
+      frame: (index) => drawPass(cubesAt(index)),
+      dispose,
+      tasks: {
+        tenMeshes() {
+          drawPass(ten);
+          waitForGpu(renderer.gl);
+        },
+      },
+    };
+  },
+  expect: [
+    { where: { variant: 'batched' }, metric: 'frame.depthClears', equals: 1 },
+    { where: { variant: 'batched' }, metric: 'frame.stateChanges', equals: 0, flatOver: 'n' },
+    { where: { variant: 'per-mesh' }, metric: 'frame.depthClears', equals: ({ n }) => n },
+    { where: { variant: 'per-mesh' }, metric: 'frame.stateChanges', equals: ({ n }) => 6 * n },
+    { metric: 'frame.draws', equals: ({ n }) => n },
+    { metric: 'frame.vertices', equals: ({ n }) => 36 * n },
+    { metric: 'frame.objectsCreated', equals: 0 },
+    { metric: 'teardown.objectsKept', equals: 0 },
+    { samePictureOver: 'variant' },
+  ],
+});
