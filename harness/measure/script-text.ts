@@ -19,7 +19,7 @@ function mapLinkOf(code: string): string | undefined {
   const start = Math.max(code.lastIndexOf('//# sourceMappingURL='), code.lastIndexOf('//@ sourceMappingURL='));
   if (start < 0) return undefined;
   const [comment = '', ...after] = splitLines(code.slice(start));
-  const link = /=([^\s"`]+)\s*$/.exec(comment)?.[1];
+  const link = /^[^=]*=([^\s"`]+)\s*$/.exec(comment)?.[1];
   return after.every((line) => /^\s*(\/\/|$)/.test(line)) ? link : undefined;
 }
 

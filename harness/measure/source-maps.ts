@@ -37,8 +37,8 @@ interface LoadedMap {
   originals: Map<string, Promise<string[] | undefined>>;
 }
 
-/** A URL on a CDN that names a version, such as https://example.com/three@0.170.0/build/three.module.js. */
-const VERSIONED_URL = /^https?:\/\/.*[\w-]@[\^~]?\d/;
+/** Packages outside node_modules: on a CDN, as in https://example.com/three@0.170.0/, or copied into the project. */
+const OTHER_PACKAGE = /^https?:\/\/.*[\w-]@[\^~]?\d|(^|\/)(vendor|third[_-]party)\//;
 
 function cached<Key, Value>(cache: Map<Key, Value>, key: Key, make: () => Value): Value {
   const value = cache.get(key) ?? make();
@@ -48,7 +48,7 @@ function cached<Key, Value>(cache: Map<Key, Value>, key: Key, make: () => Value)
 
 function place(path: string): { file: string; inPackage: boolean } {
   const start = `/${path}`.lastIndexOf('/node_modules/');
-  return { file: path.slice(Math.max(start, 0)), inPackage: start >= 0 || VERSIONED_URL.test(path) };
+  return { file: path.slice(Math.max(start, 0)), inPackage: start >= 0 || OTHER_PACKAGE.test(path) };
 }
 
 /** Resolves against the file on disk and not the URL, since a map may point above the folder that is served. */
@@ -58,7 +58,7 @@ function sourcePath(source: string, mapFile: string): string {
   const fromRoot = /^(?!https?:|file:)[a-z][\w+.-]+:\/\/(?:@[^/]+\/)?[^/]*\/(.*?)(?:\?.*)?$/.exec(path)?.[1];
   if (fromRoot !== undefined) return posix.normalize(fromRoot);
   if (URL.canParse(path)) return path;
-  if (/^https?:\/\//.test(mapFile)) return new URL(path, mapFile).href;
+  if (/^https?:\/\//.test(mapFile) && URL.canParse(path, mapFile)) return new URL(path, mapFile).href;
   return posix.isAbsolute(path) ? path : posix.join(posix.dirname(mapFile), path);
 }
 
@@ -84,7 +84,8 @@ export class SourceResolver {
     const loaded = await cached(this.maps, script, () => this.readMap(url, mapLink));
     if (!loaded) return generated;
 
-    const needle = { line: line - script.line + 1, column: column - (line === script.line ? script.column : 1) };
+    const firstColumn = line === script.line ? script.column : 1;
+    const needle = { line: line - script.line + 1, column: Math.max(column - firstColumn, 0) };
     const before = originalPositionFor(loaded.map, needle);
     const found = before.source ? before : originalPositionFor(loaded.map, { ...needle, bias: LEAST_UPPER_BOUND });
     if (!found.source) return generated;
@@ -133,12 +134,12 @@ export class SourceResolver {
   }
 
   private async readOriginal({ map, url }: LoadedMap, source: string): Promise<string[] | undefined> {
-    let text = sourceContentFor(map, source) ?? undefined;
+    let text: unknown = sourceContentFor(map, source);
     // A map may name any address, so only its own site is asked for a source that it does not embed.
     const address = URL.canParse(source, url) ? new URL(source, url) : undefined;
-    if (text === undefined && address && address.origin === new URL(url).origin) {
+    if (typeof text !== 'string' && address && address.origin === new URL(url).origin) {
       text = await this.sources.read(address.href);
     }
-    return text === undefined ? undefined : splitLines(text);
+    return typeof text === 'string' ? splitLines(text) : undefined;
   }
 }

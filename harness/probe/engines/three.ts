@@ -16,8 +16,6 @@ interface Object3D {
   material?: Material | Material[];
 }
 interface Renderer {
-  render?: unknown;
-  domElement?: unknown;
   backend?: unknown;
   renderLists?: unknown;
   info?: { render?: { triangles?: number } };
@@ -26,8 +24,8 @@ interface Renderer {
 const LONGEST_NAME = 120;
 
 const isObject3D = (value: unknown): value is Object3D => Object(value).isObject3D === true;
-const isRenderer = (value: Renderer | undefined): value is Renderer =>
-  typeof value?.render === 'function' && value.domElement !== undefined;
+const isRenderer = (value: unknown): value is Renderer =>
+  typeof Object(value).render === 'function' && 'domElement' in Object(value);
 const nameOf = (object: Object3D) => String(object.name ?? '').slice(0, LONGEST_NAME);
 
 /** From the object's own material, since shadow and override passes draw it with another. */
@@ -77,7 +75,7 @@ class ThreeAdapter implements Engine {
     if (this.builds === 'missed') faults.add('node builds are not counted');
     if (faults.size === 0) return [];
     const lost = [...faults].join(', and ');
-    return [`framegate does not know this version of three.js${this.revision}: ${lost}. Other counts are complete.`];
+    return [`framegate cannot fully hook three.js${this.revision}: ${lost}. All other counts are complete.`];
   }
 
   private isNew(target: object): boolean {
@@ -93,7 +91,10 @@ class ThreeAdapter implements Engine {
     if (!base || !this.isNew(base)) return;
     // Before r176 a WebGPURenderer does not announce itself, but it passes itself to this callback.
     intercept(base, 'onBeforeRender', (proceed, [renderer]) => {
-      this.hookRenderer(renderer as Renderer | undefined);
+      const isLate = isRenderer(renderer) && !this.hooked.has(renderer) && 'backend' in renderer;
+      if (isLate && this.tally.counters[SLOT.pipelines])
+        this.faults.add('builds before the first render are not counted');
+      this.hookRenderer(renderer);
       return proceed();
     });
     const { tracer } = this;
@@ -106,7 +107,7 @@ class ThreeAdapter implements Engine {
     }
   }
 
-  private hookRenderer(renderer: Renderer | undefined): void {
+  private hookRenderer(renderer: unknown): void {
     if (!isRenderer(renderer) || !this.isNew(renderer)) return;
     this.sawRenderer = true;
     if ('backend' in renderer) this.hookNodeRenderer(renderer);

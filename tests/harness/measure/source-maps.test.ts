@@ -49,7 +49,8 @@ it.each([
   ['..\\..\\src\\check.ts', {}, 'src/check.ts', false],
   ['../../node_modules/.pnpm/a@1/node_modules/a/check.ts', {}, 'node_modules/a/check.ts', true],
   ['../../my_node_modules/check.ts', {}, 'my_node_modules/check.ts', false],
-  ['../../vendor/check.ts', { ignoreList: [0] }, 'vendor/check.ts', true],
+  ['../../lib/check.ts', { ignoreList: [0] }, 'lib/check.ts', true],
+  ['../../vendor/check.ts', {}, 'vendor/check.ts', true],
 ])('places the source %s', async (source, changes, file, inPackage) => {
   expect(await linked(source, changes).find('/assets/app.js')).toEqual({ ...ORIGINAL, file, inPackage });
 });
