@@ -29,12 +29,10 @@ function blamedLine(run: Run, { objects = [], sites = [] }: Finding): { file: st
 export function annotations(run: Run): string {
   const title = (cases: Case[]) => `framegate: ${clip(nameCases(cases), 200)}`;
   const ofRole = (role: 'failure' | 'accepted', level: string) =>
-    remarks(run.cases, role).flatMap(({ finding, cases }) =>
-      cases
-        .slice(0, 1)
-        .map((each) =>
-          command(level, { ...blamedLine(run, finding), title: title(cases) }, describeFinding(finding, each)),
-        ),
+    remarks(run.cases, role).flatMap(({ findings, cases }) =>
+      findings.map((finding) =>
+        command(level, { ...blamedLine(run, finding), title: title(cases) }, describeFinding(finding, cases[0])),
+      ),
     );
   const errors = [
     ...(run.error === undefined ? [] : [command('error', { title: 'framegate could not measure' }, run.error)]),

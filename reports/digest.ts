@@ -42,11 +42,18 @@ export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map
   return groups;
 }
 
+/** Failed cases, worst first, grouped where one scenario fails in the same ways: a fault shows at every size. */
+export function failureGroups(cases: Case[]): [Case, ...Case[]][] {
+  const waysOf = (each: Case) =>
+    findingsIn(each, 'failure').map(({ kind, metric, message }) => kind + (metric ?? message));
+  const failed = worstFirst(cases).filter((each) => waysOf(each).length > 0);
+  return [...groupBy(failed, (each) => JSON.stringify([each.scenario, waysOf(each).sort()])).values()];
+}
+
 export interface Remark {
-  /** The largest of the findings that say the same thing. */
-  finding: Finding;
-  /** The cases they belong to, that finding's first. */
-  cases: Case[];
+  /** The first case's findings, which are the largest of their kind. */
+  findings: Finding[];
+  cases: [Case, ...Case[]];
 }
 
 /** One role's findings, with those about the same metric in one scenario, or in the same words, told once. */
@@ -54,12 +61,17 @@ export function remarks(cases: Case[], role: Role): Remark[] {
   const all = cases
     .flatMap((each) => findingsIn(each, role).map((finding) => ({ each, finding })))
     .sort((a, b) => movement(b.finding) - movement(a.finding) || (b.finding.head ?? 0) - (a.finding.head ?? 0));
-  const groups = groupBy(all, ({ each, finding: { kind, metric, message } }) =>
+  const alike = groupBy(all, ({ each, finding: { kind, metric, message } }) =>
     metric ? [each.scenario, kind, metric].join('\n') : message,
   );
-  return [...groups.values()].map((group) => ({
-    finding: group[0].finding,
-    cases: [...new Set(group.map(({ each }) => each))],
+  const told = [...alike.values()].map(([{ each, finding }, ...rest]) => {
+    const others = new Set(rest.map((other) => other.each).filter((other) => other !== each));
+    return { finding, each, others: [...others] };
+  });
+  const byCases = groupBy(told, ({ each, others }) => JSON.stringify([each.id, others.map(({ id }) => id).sort()]));
+  return [...byCases.values()].map((group) => ({
+    findings: group.map(({ finding }) => finding),
+    cases: [group[0].each, ...group[0].others],
   }));
 }
 

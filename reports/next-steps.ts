@@ -28,3 +28,6 @@ export function nextSteps(run: Run, command: string): { when: string; command: s
   if (run.verdict !== 'pass' || !run.cases.some((each) => each.verdict === 'new')) return [];
   return [{ when: 'To record the baselines that later runs are judged by', command: `${command} --update` }];
 }
+
+/** A stored result does not say how it was invoked, so its reports show the plain command. */
+export const rerunCommand = (run: Run) => (run.sides ? 'framegate compare …' : 'framegate run');

@@ -26,7 +26,8 @@ const SHOWN_UNLESS_ZERO = [
 
 /** The metrics worth a first look: what the expectations name, then times. Without an axis there is room for more. */
 export function mainMetrics(cases: Case[], hasAxis: boolean): string[] {
-  const measured = new Set(cases.flatMap((each) => Object.keys(each.head?.metrics ?? {})));
+  const sound = cases.filter((each) => each.verdict !== 'error');
+  const measured = new Set(sound.flatMap((each) => Object.keys(each.head?.metrics ?? {})));
   const headline = cases.flatMap((each) => each.headline ?? []);
   const wanted = [
     ...headline,
@@ -82,5 +83,23 @@ export function scalings(cases: Case[]): Scaling[] {
 
 /** The rows that measured a metric at all: a task may belong to one variant only. */
 export function rowsWith({ rows }: Scaling, metric: string): Scaling['rows'] {
-  return rows.filter(({ cases }) => cases.some((each) => each?.head?.metrics[metric] !== undefined));
+  return rows.filter(({ cases }) => cases.some((each) => figureOf(each, metric) !== undefined));
+}
+
+/** An errored case's figures are not to be trusted, so it has none. */
+export function figureOf(each: Case | undefined, metric: string): number | undefined {
+  return each?.verdict === 'error' ? undefined : each?.head?.metrics[metric];
+}
+
+/** How a count follows the axis, where it does so exactly enough to say. */
+export function growthOf(sizes: number[], figures: (number | undefined)[]): 'flat' | 'linear' | undefined {
+  const points = sizes.flatMap((x, index) => (figures[index] === undefined ? [] : { x, y: figures[index] }));
+  const [first, last] = [points[0], points.at(-1)];
+  if (!first || !last || first === last) return undefined;
+  if (points.every(({ y }) => y === first.y)) return 'flat';
+  const slope = (last.y - first.y) / (last.x - first.x);
+  const isStraight = points.every(
+    ({ x, y }) => Math.abs(first.y + slope * (x - first.x) - y) <= 0.02 * Math.abs(last.y - first.y),
+  );
+  return points.length > 2 && slope > 0 && isStraight ? 'linear' : undefined;
 }

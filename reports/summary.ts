@@ -5,18 +5,19 @@ import {
   adapterName,
   caseErrors,
   caseNotes,
+  failureGroups,
   findingsIn,
   formatSeconds,
   headline,
+  type Remark,
   type Role,
   remarks,
   tally,
   timeCaveats,
-  worstFirst,
 } from './digest.js';
 import { commitUrl, shortHash, sourceUrl } from './links.js';
 import { code, link, prose, sparkline, tableHead, tableRow } from './markdown.js';
-import { nextSteps } from './next-steps.js';
+import { nextSteps, rerunCommand } from './next-steps.js';
 import { rowsWith, type Scaling, scalings } from './scaling.js';
 import { describeChange, recentShifts } from './shifts.js';
 import {
@@ -84,14 +85,11 @@ function findingSections(run: Run, trends: Trends): Record<Role, Pick<Section, '
     const trend = hasTrends ? [trendCell(trends, each.id, finding.metric)] : [];
     return tableRow([label, change.trim(), causeCell(run, each, finding), ...trend]);
   };
-  const grouped = (role: Role) => ({
-    head,
-    rows: remarks(run.cases, role).flatMap(({ finding, cases }) =>
-      cases[0] ? row(casesCell(cases), cases[0], finding) : [],
-    ),
-  });
-  const failures = worstFirst(run.cases).flatMap((each) =>
-    findingsIn(each, 'failure').map((finding, index) => row(index === 0 ? code(each.id) : '', each, finding)),
+  const rowsOf = ({ cases, findings }: Remark) =>
+    findings.map((finding, index) => row(index === 0 ? casesCell(cases) : '', cases[0], finding));
+  const grouped = (role: Role) => ({ head, rows: remarks(run.cases, role).flatMap(rowsOf) });
+  const failures = failureGroups(run.cases).flatMap((cases) =>
+    rowsOf({ cases, findings: findingsIn(cases[0], 'failure') }),
   );
   return {
     failure: { head, rows: failures },
@@ -172,14 +170,14 @@ function opening(run: Run): string {
 export function summaryMarkdown(run: Run, trends: Trends): string {
   const listed = ({ text, cases }: { text: string; cases: Case[] }) => `- ${casesCell(cases)}: ${prose(text)}`;
   const found = findingSections(run, trends);
-  const steps = nextSteps(run, run.sides ? 'framegate compare …' : 'framegate run');
+  const steps = nextSteps(run, rerunCommand(run));
   const sections: Section[] = [
     {
       title: 'Errors',
       rows: [...(run.error ? [`- ${prose(run.error)}`] : []), ...caseErrors(run.cases).map(listed)],
       most: 15,
     },
-    { title: 'Failures', ...found.failure, most: 25 },
+    { title: 'Failures', ...found.failure, most: 40 },
     { title: 'Next', rows: steps.map(({ when, command }) => `- ${when}: ${code(command)}`) },
     { title: 'Accepted costs', ...found.accepted },
     { title: 'Improved', ...found.improved, most: 10 },

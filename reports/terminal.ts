@@ -4,6 +4,7 @@ import {
   adapterName,
   caseErrors,
   caseNotes,
+  failureGroups,
   findingsIn,
   formatSeconds,
   groupBy,
@@ -12,7 +13,6 @@ import {
   remarks,
   tally,
   timeCaveats,
-  worstFirst,
 } from './digest.js';
 import { nextSteps } from './next-steps.js';
 import { scalings } from './scaling.js';
@@ -62,15 +62,7 @@ function errorLines(run: Run, width: number): Line[] {
 }
 
 function failureLines(cases: Case[], width: number): Line[] {
-  const failed = worstFirst(cases).filter((each) => findingsIn(each, 'failure').length > 0);
-  const causeOf = (each: Case) =>
-    JSON.stringify([
-      each.scenario,
-      findingsIn(each, 'failure')
-        .map(({ kind, metric }) => kind + metric)
-        .sort(),
-    ]);
-  return [...groupBy(failed, causeOf).values()].flatMap((group) => [
+  return failureGroups(cases).flatMap((group) => [
     ...group
       .slice(0, TOLD_IN_FULL)
       .flatMap((each) => [
@@ -85,11 +77,10 @@ function failureLines(cases: Case[], width: number): Line[] {
 function remarkLines(cases: Case[], role: Role, title: string, style: Style, width: number): Line[] {
   const all = remarks(cases, role);
   const shown = role === 'accepted' || role === 'advice' ? all : all.slice(0, MOST_REMARKS);
-  const lines = [...groupBy(shown, (remark) => nameCases(remark.cases))].flatMap(([name, group]) => {
-    const [each] = group[0].cases;
-    const findings = group.map(({ finding }) => finding);
-    return each ? [[`  ${name}`], ...findingLines(findings, each, width, 2)] : [];
-  });
+  const lines = shown.flatMap(({ cases, findings }) => [
+    [`  ${nameCases(cases)}`],
+    ...findingLines(findings, cases[0], width, 2),
+  ]);
   return lines.length > 0 ? block([[styled(style, title)], ...lines, ...more(all.length - shown.length)]) : [];
 }
 

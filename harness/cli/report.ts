@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { annotations } from '../../reports/annotations.js';
+import { rerunCommand } from '../../reports/next-steps.js';
 import { terminalReport } from '../../reports/terminal.js';
 import { mergeRuns } from '../judge/merge.js';
 import { EXIT_STATUS } from '../model/verdict.js';
@@ -24,7 +25,7 @@ async function report(paths: string[], { out, history = join(out, 'history'), ci
       color: stdout.isTTY && stdout.hasColors(),
       width: stdout.columns || 120,
       reportPath: join(out, 'report.html'),
-      command: run.sides ? 'framegate compare …' : 'framegate run',
+      command: rerunCommand(run),
     }),
   );
   if (process.env.GITHUB_ACTIONS) stdout.write(annotations(run));

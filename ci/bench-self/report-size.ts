@@ -1,0 +1,98 @@
+// The cost of reporting on a long history. Run it with: node dist/ci/bench-self/report-size.js
+import { execFile } from 'node:child_process';
+import { mkdtemp, rm, stat } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+import { PNG } from 'pngjs';
+import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
+import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
+import { reportCommand } from '../../harness/cli/report.js';
+import { METRIC_NAMES, metricInfo } from '../../harness/model/metrics.js';
+import { type Case, FORMAT, type Run } from '../../harness/model/result.js';
+import { historyEntry, recordHistory } from '../../harness/store/history.js';
+import { writeResult } from '../../harness/store/results.js';
+
+const SCRIPT = fileURLToPath(import.meta.url);
+const TARGETS = { seconds: 5, memoryMb: 500, fileMb: 10 };
+
+/** Every metric of the table: times with noise and a step, and counts that change every hundred nights. */
+function syntheticCase(index: number, night: number, random: () => number): Case {
+  const params = { variant: index % 2 === 0 ? 'before' : 'after', n: 50 * (1 + ((index % 10) >> 1)) };
+  const scenario = `scenario-${Math.floor(index / 10)}`;
+  const metrics = [...METRIC_NAMES, 'task.update'].map((metric, column) => [
+    metric,
+    metricInfo(metric)?.kind === 'time'
+      ? (1 + index) * (night > 10 * index ? 1.15 : 1) * (1 + 0.17 * (random() - 0.5))
+      : column * params.n + Math.floor((night + index) / 100),
+  ]);
+  return {
+    id: `${scenario}/variant=${params.variant}/n=${params.n}`,
+    scenario,
+    params,
+    verdict: 'pass',
+    findings: [],
+    head: {
+      api: 'webgl2',
+      adapter: 'SwiftShader',
+      metrics: Object.fromEntries(metrics),
+      calls: { startup: {}, frame: {} },
+    },
+  };
+}
+
+function syntheticRun(night: number, cases: number, random: () => number): Run {
+  const machine = { id: 'one', cpu: 'Synthetic', cores: 2 };
+  return {
+    format: FORMAT,
+    verdict: 'pass',
+    startedAt: new Date(Date.UTC(2024, 0, 1 + night)).toISOString(),
+    seconds: 100,
+    environment: { gpu: 'swiftshader', browser: 'HeadlessChrome/156.0.0.0', platform: 'linux-x64', machine },
+    commit: { hash: random().toString(16).slice(2).padEnd(40, '0'), subject: `Change number ${night}` },
+    cases: Array.from({ length: cases }, (_, index) => syntheticCase(index, night, random)),
+  };
+}
+
+/** Noise does not compress, so this is heavier than any real scene's picture. */
+function noisePicture(random: () => number): string {
+  const png = new PNG({ width: 256, height: 256 });
+  png.data.set(png.data.map((_, index) => (index % 4 === 3 ? 255 : 4 * Math.floor(random() * 16))));
+  return PNG.sync.write(png).toString('base64');
+}
+
+/** Runs `framegate report` in a process of its own, from its start to its exit. Megabytes are of 10^6 bytes. */
+export async function measureReportSize({ runs = 1000, cases = 100 } = {}): Promise<typeof TARGETS> {
+  const out = await mkdtemp(join(tmpdir(), 'framegate-report-size-'));
+  const generator = xoroshiro128plus(1);
+  const random = () => uniformFloat64(generator);
+  try {
+    for (let night = 0; night < runs - 1; night++) {
+      await recordHistory(join(out, 'history'), historyEntry(syntheticRun(night, cases, random)));
+    }
+    const latest = syntheticRun(runs - 1, cases, random);
+    const picture = noisePicture(random);
+    for (const { head } of latest.cases) Object.assign(head ?? {}, { picture });
+    await writeResult(join(out, 'result.json'), latest);
+
+    const start = performance.now();
+    const { stderr } = await promisify(execFile)(process.execPath, [SCRIPT, '--out', out]);
+    const seconds = (performance.now() - start) / 1000;
+    return { seconds, memoryMb: Number(stderr) / 1e6, fileMb: (await stat(join(out, 'report.html'))).size / 1e6 };
+  } finally {
+    await rm(out, { recursive: true });
+  }
+}
+
+if (process.argv[1] === SCRIPT && process.argv.includes('--out')) {
+  await reportCommand().parseAsync();
+  console.error(process.resourceUsage().maxRSS * 1024);
+} else if (process.argv[1] === SCRIPT) {
+  const measured = await measureReportSize();
+  console.log('The report of 1,000 runs of 100 cases:');
+  for (const name of ['seconds', 'memoryMb', 'fileMb'] as const) {
+    console.log(`  ${name.padEnd(9)} ${measured[name].toFixed(1).padStart(6)}  (at most ${TARGETS[name]})`);
+    if (!(measured[name] <= TARGETS[name])) process.exitCode = 1;
+  }
+}

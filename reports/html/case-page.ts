@@ -1,0 +1,148 @@
+import type { Trends } from '../../harness/judge/trends.js';
+import { formatNumber, formatValue } from '../../harness/model/format.js';
+import { METRIC_NAMES, metricInfo } from '../../harness/model/metrics.js';
+import type { Case, Measurement, Run } from '../../harness/model/result.js';
+import { isTime, timeCaveats } from '../digest.js';
+import { mainMetrics } from '../scaling.js';
+import { timeRatio } from '../wording.js';
+import { errorText } from './changes-section.js';
+import { type Child, h } from './dom.js';
+import { findingView, relativeChange } from './findings.js';
+import { frameSection } from './frame-charts.js';
+import { breakable, disclosure, prose, section, table, verdictBadge } from './parts.js';
+import { pictures } from './pictures.js';
+import { ratioSection } from './ratios.js';
+import { caseHref, searchHref } from './route.js';
+import { trendExplorer } from './trend-section.js';
+import { facts } from './verdict-header.js';
+
+function changeOf(each: Case, metric: string): Child {
+  const [base, head] = [each.base?.metrics[metric], each.head?.metrics[metric]];
+  if (base === undefined || head === undefined || base === head) return false;
+  const tone = isTime(metric) ? 'muted' : head > base ? 'bad' : 'good';
+  const difference = `${head > base ? '+' : ''}${formatValue(metric, head - base)}`;
+  return h('span', tone, timeRatio(each, metric) ?? relativeChange(base, head) ?? difference);
+}
+
+function tiles(each: Case): Child {
+  const items = mainMetrics([each], false).map((metric) =>
+    h(
+      'div',
+      { class: 'card', title: metricInfo(metric)?.meaning },
+      h('dt', {}, metric),
+      h('dd', {}, formatValue(metric, each.head?.metrics[metric] ?? 0), changeOf(each, metric)),
+    ),
+  );
+  return items.length > 0 && h('dl', 'tiles', items);
+}
+
+function metricTable(each: Case, metrics: string[]): HTMLElement {
+  const cell = (side: Measurement | undefined, metric: string) => {
+    const [value, range] = [side?.metrics[metric], side?.unstable?.[metric]];
+    if (range) return `${range.map((end) => formatValue(metric, end)).join(' to ')}, unstable`;
+    return value === undefined ? '–' : formatValue(metric, value);
+  };
+  return table({
+    label: 'Metrics',
+    headings: ['Metric', ...(each.base ? ['Base', 'Head', 'Change'] : ['Value'])],
+    firstFigure: 1,
+    rows: metrics.map((metric) => [
+      [h('code', {}, metric), h('span', 'meaning', prose(metricInfo(metric)?.meaning ?? ''))],
+      ...(each.base
+        ? [cell(each.base, metric), cell(each.head, metric), changeOf(each, metric)]
+        : [cell(each.head, metric)]),
+    ]),
+  });
+}
+
+function callTable({ head, base }: Case, phase: 'frame' | 'startup'): HTMLElement {
+  const [now = {}, before] = [head?.calls[phase], base?.calls[phase]];
+  const methods = Object.keys({ ...before, ...now }).sort((a, b) => (now[b] ?? 0) - (now[a] ?? 0));
+  return table({
+    label: `Calls by method: ${phase}`,
+    headings: ['Method', ...(before ? ['Base', 'Head'] : ['Calls'])],
+    firstFigure: 1,
+    rows: methods.map((method) => [
+      h('code', {}, method),
+      ...(before ? [before, now] : [now]).map((calls) => formatNumber(calls[method] ?? 0)),
+    ]),
+  });
+}
+
+function metricSection(each: Case): Child {
+  const { head, base } = each;
+  if (!head) return false;
+  const measured = new Set(Object.keys({ ...base?.metrics, ...head.metrics }));
+  const all = [...new Set([...METRIC_NAMES, ...measured])].filter((metric) => measured.has(metric));
+  const isMain = (metric: string) => !/^(startup|peak)\./.test(metric) || metricInfo(metric)?.gates;
+  const main = all.filter((metric) => isMain(metric) && (head.metrics[metric] || base?.metrics[metric]));
+  const rest = all.filter((metric) => !main.includes(metric));
+  return section(
+    'metrics',
+    'All metrics',
+    false,
+    h(
+      'div',
+      'card',
+      metricTable(each, main),
+      disclosure(`${rest.length} more: zeros, peaks and start-up totals`, () => metricTable(each, rest), 'behind'),
+      disclosure('Calls in a frame, by method', () => callTable(each, 'frame'), 'behind'),
+      disclosure('Calls at start-up, by method', () => callTable(each, 'startup'), 'behind'),
+    ),
+  );
+}
+
+const versionsOf = (side?: Measurement) =>
+  Object.entries(side?.versions ?? {})
+    .map(([name, version]) => `${name} ${version}`)
+    .join(', ');
+
+export function casePage(run: Run, trends: Trends, each: Case, metric: string | null): Child {
+  const neighbour = (offset: number, label: string) => {
+    const other = run.cases[run.cases.indexOf(each) + offset];
+    return other && h('a', { href: caseHref(other.id), title: other.id }, label);
+  };
+  const notes = [...(each.notes ?? []), ...timeCaveats({ ...run, cases: [each] })].map((note) =>
+    h('li', {}, prose(note)),
+  );
+  const findings = each.findings.map((finding) => findingView(run, each, finding, { brief: false }));
+  const trend = trends.runs.length > 1 && trendExplorer(trends, [each], { metric });
+  const shots = pictures(each);
+  return [
+    h(
+      'nav',
+      { class: 'crumbs', 'aria-label': 'Cases' },
+      h(
+        'span',
+        {},
+        h('a', { href: '#' }, 'Overview'),
+        ' / ',
+        h('a', { href: searchHref(each.scenario) }, each.scenario),
+      ),
+      neighbour(-1, '← Previous'),
+      neighbour(1, 'Next →'),
+    ),
+    h(
+      'div',
+      'card',
+      h('div', 'case-title', verdictBadge(each.verdict), h('h1', { tabindex: '-1' }, breakable(each.id))),
+      each.error !== undefined && errorText(each.error),
+      each.head &&
+        facts({
+          API: each.head.api,
+          Adapter: each.head.adapter,
+          'Compared with': run.sides?.base ?? (each.base ? 'its baseline' : 'nothing yet'),
+          'Base loaded': versionsOf(each.base),
+          'Head loaded': versionsOf(each.head),
+        }),
+      notes.length > 0 && h('ul', 'caveats', notes),
+    ),
+    tiles(each),
+    findings.length > 0 && section('findings', 'Findings', false, h('div', 'card', findings)),
+    ratioSection([each]),
+    trend && section('trend', 'Trend', false, trend),
+    frameSection(each),
+    shots && section('pictures', 'Picture', 'The last measured frame.', h('div', 'card finding', shots)),
+    metricSection(each),
+  ];
+}

@@ -1,0 +1,96 @@
+import { plural } from '../../harness/model/format.js';
+import type { Case, Finding, Run } from '../../harness/model/result.js';
+import { caseErrors, caseNotes, failureGroups, findingsIn, type Role, remarks } from '../digest.js';
+import { nextSteps, rerunCommand } from '../next-steps.js';
+import { type Child, h } from './dom.js';
+import { findingView, ROLE_LOOKS } from './findings.js';
+import { badge, caseLink, disclosure, prose, section, type Tone } from './parts.js';
+
+const MOST_FINDINGS = 3;
+const MOST_CARDS = 6;
+
+function otherCases(label: string, cases: Case[]): Child {
+  const links = (part: Case[]) => part.map(({ id }) => caseLink(id));
+  const rest = cases.slice(6);
+  return (
+    cases.length > 0 &&
+    h(
+      'div',
+      'others',
+      h('span', 'muted', label),
+      links(cases.slice(0, 6)),
+      rest.length > 0 && disclosure(`${rest.length} more`, () => links(rest)),
+    )
+  );
+}
+
+function card(tone: Tone, word: string, title: Child, ...content: Child[]): HTMLElement {
+  return h('article', 'card', h('header', {}, badge(tone, word), h('h3', {}, title)), content);
+}
+
+export const errorText = (text: string) => h('pre', 'error', text);
+
+function findingCard(run: Run, role: Role, [each, ...others]: Case[], findings: Finding[]): Child {
+  if (!each) return false;
+  const { tone, word } = ROLE_LOOKS[role];
+  const views = (part: Finding[]) => part.map((finding) => findingView(run, each, finding, { brief: true }));
+  const rest = findings.slice(MOST_FINDINGS);
+  return card(
+    tone,
+    word,
+    caseLink(each.id),
+    views(findings.slice(0, MOST_FINDINGS)),
+    rest.length > 0 && disclosure(`${plural(rest.length, 'more finding')}`, () => views(rest), 'behind flush'),
+    otherCases('Likewise', others),
+  );
+}
+
+function remarkCards(run: Run, role: Role): Child[] {
+  return remarks(run.cases, role).map(({ cases, findings }) => findingCard(run, role, cases, findings));
+}
+
+function folded(title: string, cards: Child[]): Child {
+  return cards.length > 0 && disclosure([title, h('span', 'count', String(cards.length))], () => cards, 'fold');
+}
+
+function firstFew(title: string, cards: Child[]): Child {
+  return [cards.slice(0, MOST_CARDS), folded(`More ${title}`, cards.slice(MOST_CARDS))];
+}
+
+export function changesSection(run: Run): Child {
+  const errors = [
+    ...(run.error === undefined ? [] : [card('warn', 'Error', 'The run could not measure', errorText(run.error))]),
+    ...caseErrors(run.cases).map(({ text, cases: [each, ...others] }) =>
+      card('warn', 'Error', each && caseLink(each.id), errorText(text), otherCases('Likewise', others)),
+    ),
+  ];
+  const failures = failureGroups(run.cases).map((group) =>
+    findingCard(run, 'failure', group, findingsIn(group[0], 'failure')),
+  );
+  const steps = nextSteps(run, rerunCommand(run)).map(({ when, command }) =>
+    h('p', 'step', h('span', {}, when), h('code', {}, command)),
+  );
+  const [accepted, improved] = [remarkCards(run, 'accepted'), remarkCards(run, 'improved')];
+  const changed = remarkCards(run, 'changed');
+  const notes = caseNotes(run.cases).map(({ text, cases }) =>
+    h('div', 'card', h('p', 'finding', prose(text)), otherCases('In', cases)),
+  );
+  const isQuiet = [errors, failures, accepted, improved, changed].every((cards) => cards.length === 0);
+  const quiet = run.cases.some((each) => each.base)
+    ? `No gated count moved against the ${run.sides ? 'base' : 'baselines'}, and every expectation holds.`
+    : 'Every expectation holds. There is nothing to compare the counts with yet.';
+  return section(
+    'changes',
+    'What changed',
+    false,
+    isQuiet && h('p', 'card empty', quiet),
+    firstFew('errors', errors),
+    firstFew('failures', failures),
+    steps,
+    firstFew('accepted costs', accepted),
+    firstFew('improvements', improved),
+    folded(ROLE_LOOKS.changed.title, changed),
+    folded('Advice', remarkCards(run, 'advice')),
+    folded('Notes', notes),
+  );
+}

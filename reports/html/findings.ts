@@ -1,0 +1,87 @@
+import { formatRatio } from '../../harness/model/format.js';
+import { metricInfo } from '../../harness/model/metrics.js';
+import type { Case, Finding, Run } from '../../harness/model/result.js';
+import { type Role, roleOf } from '../digest.js';
+import { sourceUrl } from '../links.js';
+import { amount, type Location, movementOf, objectAmount, place, ratioOf } from '../wording.js';
+import { type Child, h } from './dom.js';
+import { badge, breakable, outLink, prose, type Tone } from './parts.js';
+import { pictures } from './pictures.js';
+
+export const ROLE_LOOKS: Record<Role, { word: string; title: string; tone: Tone }> = {
+  failure: { word: 'Failed', title: 'Failures', tone: 'bad' },
+  accepted: { word: 'Accepted', title: 'Accepted costs', tone: 'warn' },
+  changed: { word: 'Changed', title: 'Changed without failing', tone: 'plain' },
+  improved: { word: 'Improved', title: 'Improved', tone: 'good' },
+  advice: { word: 'Advice', title: 'Advice', tone: 'info' },
+};
+
+/** "×100" reads better than "+9900%". A base of zero has no ratio. */
+export function relativeChange(base: number | undefined, head: number | undefined): string | undefined {
+  if (base === undefined || head === undefined || base <= 0 || head < 0 || base === head) return undefined;
+  return head / base >= 3 ? `×${Number((head / base).toPrecision(3))}` : formatRatio(head / base);
+}
+
+function causeList(title: string, rows: { count: number; figure: string; what: Child }[]): Child {
+  const most = Math.max(...rows.map(({ count }) => Math.abs(count)));
+  const items = rows.map(({ count, figure, what }) =>
+    h('li', { style: `--share: ${(100 * Math.abs(count)) / most}%` }, h('span', {}, what), h('b', {}, figure)),
+  );
+  return rows.length > 0 && h('div', {}, h('div', 'eyebrow', title), h('ol', {}, items));
+}
+
+function causes(run: Run, each: Case, finding: Finding, most: number): Child {
+  const { methods = [], sites = [], objects = [] } = finding;
+  const at = (location: Location) =>
+    outLink(sourceUrl(run.commit, location), h('code', {}, breakable(place(location))));
+  const row = (count: number, what: Child) => ({ count, what, figure: amount(finding, each, count) });
+  const lists = [
+    causeList(
+      'Source lines',
+      sites
+        .slice(0, most)
+        .map((site) =>
+          row(site.count, [
+            at(site),
+            site.name && h('span', 'muted', ` ${site.name}`),
+            site.via && h('small', {}, 'via ', at(site.via)),
+          ]),
+        ),
+    ),
+    causeList(
+      'Objects',
+      objects.slice(0, most).map(({ count, name, site }) => ({
+        count,
+        figure: objectAmount(finding, each, count),
+        what: [prose(name), site && h('small', {}, 'added at ', at(site))],
+      })),
+    ),
+    causeList(
+      'Methods',
+      methods.slice(0, most).map(({ count, name }) => row(count, h('code', {}, name))),
+    ),
+  ];
+  return lists.some(Boolean) && h('div', 'causes', lists);
+}
+
+/** One finding with its causes. On the overview, which is `brief`, its card already says what role it has. */
+export function findingView(run: Run, each: Case, finding: Finding, { brief }: { brief: boolean }): HTMLElement {
+  const { word, tone } = ROLE_LOOKS[roleOf(finding)];
+  const { metric = '', base, head } = finding;
+  const movement = movementOf(finding);
+  const title = movement
+    ? [
+        h('code', { class: 'metric', title: metricInfo(metric)?.meaning }, metric),
+        h('strong', 'movement', movement),
+        h('span', `delta ${tone}`, ratioOf(finding, each) ?? relativeChange(base, head)),
+      ]
+    : h('span', 'message', prose(finding.message));
+  return h(
+    'div',
+    `finding tone-${tone}`,
+    h('div', 'finding-title', !brief && badge(tone, word), title),
+    movement && !brief && h('p', 'muted', prose(finding.message)),
+    brief && finding.kind === 'picture' && pictures(each),
+    causes(run, each, finding, brief ? 3 : 10),
+  );
+}

@@ -1,0 +1,185 @@
+import type { Scale } from 'chart.js';
+import { formatMs, formatValue } from '../../harness/model/format.js';
+import type { Case } from '../../harness/model/result.js';
+import { type Mark, marksPlugin } from './chart-marks.js';
+import { color, figure, type Key, legend, plot, valueAxis } from './charts.js';
+import { type Child, h } from './dom.js';
+import { section } from './parts.js';
+
+const BUDGET_MS = 1000 / 60;
+
+/** The work that makes a frame hitch, by its colour. These are shown whenever they happen at all. */
+const HITCHES: Record<string, string> = {
+  nodeBuilds: 'bad',
+  shaderCompiles: 'bad',
+  pipelines: 'bad',
+  textureBytes: 'series-2',
+  bufferBytes: 'series-2',
+  objectsCreated: 'series-3',
+  stalls: 'series-4',
+};
+
+const largest = (values: number[]) => values.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+const byFrame = (values: number[]) => values.map((y, index) => ({ x: index + 1, y }));
+const frameTitle = ([item]: { dataIndex: number }[]) => `Frame ${(item?.dataIndex ?? 0) + 1}`;
+
+/** Both charts get the same axes, so that a slow frame stands right above the work it did. */
+function frameAxes(frames: number, hasStrip: boolean) {
+  const x = {
+    type: 'linear',
+    offset: false,
+    min: 0.5,
+    max: frames + 0.5,
+    grid: { display: false },
+    ticks: { precision: 0, includeBounds: false, maxRotation: 0, align: 'inner' },
+  } as const;
+  const afterFit = (axis: Scale) => {
+    axis.width = hasStrip ? 104 : axis.width;
+  };
+  return { x, afterFit };
+}
+
+function timePlot({ head, base }: Case, frames: number, hasStrip: boolean): Child {
+  const whole = head?.series?.['time.frame'];
+  if (!head || !whole) return false;
+  const [script = [], before = []] = [head.series?.['time.cpu'], base?.series?.['time.frame']];
+  const p95 = head.metrics['time.frameP95'];
+  const marks: Mark[] = [{ axis: 'y', value: BUDGET_MS, color: 'bad', label: '16.7 ms (60 Hz)' }];
+  if (p95 !== undefined)
+    marks.push({ axis: 'y', value: p95, color: 'text', isDashed: true, label: `p95 ${formatMs(p95)}` });
+  const { x, afterFit } = frameAxes(frames, hasStrip);
+  const bars = { grouped: false, borderRadius: 2, maxBarThickness: 36 };
+  const chart = plot('The time of each measured frame', 240, () => ({
+    type: 'bar',
+    data: {
+      datasets: [
+        {
+          type: 'line',
+          label: 'Base',
+          data: byFrame(before),
+          borderColor: color('series-2'),
+          borderWidth: 1.5,
+          pointRadius: 0,
+        },
+        { ...bars, label: 'Script', data: byFrame(script), backgroundColor: color('series-1') },
+        { ...bars, label: 'Whole frame', data: byFrame(whole), backgroundColor: color('series-1-soft') },
+      ],
+    },
+    options: {
+      layout: { padding: { top: 12 } },
+      interaction: { mode: 'index', intersect: false },
+      scales: { x, y: { ...valueAxis('time.frame'), afterFit, suggestedMax: BUDGET_MS * 1.1 } },
+      plugins: {
+        tooltip: {
+          callbacks: {
+            title: frameTitle,
+            label: ({ dataset, parsed }) => `${dataset.label}  ${formatMs(parsed.y ?? 0)}`,
+          },
+        },
+      },
+    },
+    plugins: [marksPlugin(marks)],
+  }));
+  const keys: Key[] = [
+    { color: 'series-1-soft', label: 'Whole frame' },
+    { color: 'series-1', label: 'Script' },
+    ...(before.length > 0 ? [{ color: 'series-2', label: "The base's whole frame" }] : []),
+  ];
+  return [legend(keys), chart];
+}
+
+/** A row of bars for each counter, each scaled to its own peak. */
+function stripPlot(counters: [string, number[]][], frames: number): HTMLElement {
+  const { x, afterFit } = frameAxes(frames, true);
+  const floorOf = (row: number) => counters.length - row - 1;
+  return plot('The work that each measured frame did', 36 + 30 * counters.length, () => ({
+    type: 'bar',
+    data: {
+      datasets: counters.map(([name, values], row) => {
+        const [floor, peak] = [floorOf(row), largest(values)];
+        const heightOf = (value: number) => (value === 0 ? 0 : 0.12 + (0.68 * Math.abs(value)) / peak);
+        return {
+          data: values.map((value, index) => ({ x: index + 1, y: [floor, floor + heightOf(value)] })),
+          backgroundColor: color(HITCHES[name] ?? 'faint'),
+          grouped: false,
+          maxBarThickness: 36,
+        };
+      }),
+    },
+    options: {
+      interaction: { mode: 'index', intersect: false },
+      scales: {
+        x,
+        y: {
+          min: 0,
+          max: counters.length,
+          afterFit,
+          border: { display: false },
+          grid: { drawTicks: false },
+          ticks: {
+            stepSize: 1,
+            autoSkip: false,
+            padding: 8,
+            labelOffset: -10,
+            callback: (value) => counters[floorOf(Number(value))]?.[0],
+          },
+        },
+      },
+      plugins: {
+        tooltip: {
+          filter: ({ datasetIndex, dataIndex }) => Boolean(counters[datasetIndex]?.[1][dataIndex]),
+          callbacks: {
+            title: frameTitle,
+            label({ datasetIndex, dataIndex }) {
+              const [name, values] = counters[datasetIndex] ?? [];
+              return `${name}  ${formatValue(`frame.${name}`, values?.[dataIndex] ?? 0)}`;
+            },
+          },
+        },
+      },
+    },
+  }));
+}
+
+export function frameSection(each: Case): Child {
+  const all = Object.entries(each.head?.series ?? {});
+  const isHitch = ([name]: [string, number[]]) => Object.hasOwn(HITCHES, name);
+  const moved = all.filter(([name, values]) => !name.startsWith('time.') && largest(values) > 0);
+  const counters = [...moved.filter(isHitch), ...moved.filter((it) => !isHitch(it) && new Set(it[1]).size > 1)];
+  const shown = [...all.filter(([name]) => name.startsWith('time.')), ...counters];
+  const frames = Math.max(0, ...shown.map(([, values]) => values.length));
+  if (frames === 0) return false;
+
+  const metricOf = (name: string) => (name.startsWith('time.') ? name : `frame.${name}`);
+  const tail = [
+    'time.frame',
+    'time.frameP95',
+    'time.frameMax',
+    ...moved.filter(isHitch).map(([name]) => `peak.${name}`),
+  ];
+  const facts = tail.flatMap((metric) => {
+    const value = each.head?.metrics[metric];
+    return value === undefined
+      ? []
+      : h('span', {}, h('code', 'muted', metric), ' ', h('strong', {}, formatValue(metric, value)));
+  });
+  const times = each.head?.series?.['time.frame'];
+  const late = times && `${times.filter((ms) => ms > BUDGET_MS).length} of ${times.length} frames took over 16.7 ms.`;
+  const plots = [timePlot(each, frames, counters.length > 0), counters.length > 0 && stripPlot(counters, frames)];
+  return section(
+    'frames',
+    'Frame by frame',
+    [late, counters.length > 0 && ' The strip shows which frames compiled, uploaded or stalled.'],
+    figure(h('div', 'controls', facts), plots, () => ({
+      label: 'Each measured frame',
+      headings: ['Frame', ...shown.map(([name]) => name)],
+      firstFigure: 1,
+      rows: Array.from({ length: frames }, (_, index) => [
+        String(index + 1),
+        ...shown.map(([name, values]) =>
+          values[index] === undefined ? '–' : formatValue(metricOf(name), values[index]),
+        ),
+      ]),
+    })),
+  );
+}

@@ -1,0 +1,169 @@
+import type { Series, Trends } from '../../harness/judge/trends.js';
+import { formatRatio, formatValue, plural } from '../../harness/model/format.js';
+import { isTime } from '../digest.js';
+import { commitUrl, shortHash } from '../links.js';
+import { describeChange } from '../shifts.js';
+import { clip } from '../wording.js';
+import { type Mark, marksPlugin } from './chart-marks.js';
+import { color, figure, type Key, legend, plot, valueAxis } from './charts.js';
+import { type Child, h } from './dom.js';
+import { badge, commitLink, formatDate, outLink } from './parts.js';
+
+const DAY = new Intl.DateTimeFormat('en-US', { month: 'short', day: 'numeric', timeZone: 'UTC' });
+const MINUTE = new Intl.DateTimeFormat('en-GB', { timeStyle: 'short', timeZone: 'UTC' });
+
+function pointsOf({ lanes }: Trends, { lane, values }: Series): { x: number; y: number }[] {
+  return values.flatMap((y, index) => (y === null ? [] : { x: lanes[lane]?.runs[index] ?? 0, y }));
+}
+
+/** The first run of each browser version after the first. */
+function upgradesIn({ runs }: Trends, shown: number[]): Mark[] {
+  const seen = new Set<string>();
+  return shown.flatMap((index): Mark[] => {
+    const browser = runs[index]?.browser ?? '';
+    const isUpgrade = seen.size > 0 && !seen.has(browser);
+    seen.add(browser);
+    const label = browser.replace(/^Headless/, '').replace(/\/(\d+).*/, ' $1');
+    return isUpgrade ? [{ axis: 'x', value: index - 0.5, color: 'muted', isDashed: true, label }] : [];
+  });
+}
+
+function changeMarks(metric: string, all: Series[]): Mark[] {
+  return all
+    .flatMap(({ changes }) => changes)
+    .map(({ kind, at, lastBefore, firstAfter, before, after }) => ({
+      axis: 'x',
+      value: at - 0.5,
+      band: [lastBefore, firstAfter],
+      color: after > before ? 'bad' : 'good',
+      label: `${kind === 'drift' ? 'drift ' : ''}${before > 0 && isTime(metric) ? formatRatio(after / before) : `to ${formatValue(metric, after)}`}`,
+    }));
+}
+
+export function changeSummary(trends: Trends, metric: string, change: Series['changes'][number]) {
+  const { figures, when, range, newBrowser } = describeChange(trends, metric, change);
+  return {
+    figures: h('strong', change.after > change.before ? 'bad' : 'good', figures),
+    when,
+    commits: [
+      range && outLink(range.url, h('code', {}, range.label)),
+      newBrowser && ` with the upgrade to ${newBrowser}`,
+    ],
+  };
+}
+
+/** One metric of one case over the history: a line for each set of like conditions, never joined to another. */
+export function trendChart(trends: Trends, id: string, metric: string, all: Series[], controls: Child): HTMLElement {
+  const { runs, current, lanes } = trends;
+  const lines = all.map((series) => ({ points: pointsOf(trends, series), label: lanes[series.lane]?.label ?? '' }));
+  const samples = lines
+    .flatMap(({ points, label }) => points.map((point) => ({ ...point, label })))
+    .sort((a, b) => a.x - b.x);
+  const upgrades = upgradesIn(
+    trends,
+    samples.map(({ x }) => x),
+  );
+  const changes = all.flatMap((series) => series.changes).sort((a, b) => b.at - a.at);
+  const [first = 0, last = 0] = [samples[0]?.x, samples.at(-1)?.x];
+  const dateOf = (index: number) => new Date(runs[index]?.startedAt ?? 0);
+  const dates = dateOf(last).getTime() - dateOf(first).getTime() < 86_400_000 ? MINUTE : DAY;
+  const runOf = (line = 0, index = 0) => runs[lines[line]?.points[index]?.x ?? -1];
+  const label = `${id}: ${metric} over ${plural(samples.length, 'run')}`;
+
+  const chart = plot(label, 280, () => ({
+    type: 'line',
+    data: {
+      datasets: lines.map(({ points, label }, index) => {
+        const tone = color(index === 0 ? 'series-1' : 'faint');
+        const radius = samples.length > 120 && points.length > 1 ? 0 : 2.5;
+        return {
+          label,
+          data: points,
+          borderColor: tone,
+          borderWidth: samples.length > 120 ? 1.25 : 2,
+          stepped: isTime(metric) ? false : 'middle',
+          pointRadius: points.map(({ x }) => (x === current ? 6 : radius)),
+          pointHoverRadius: 6,
+          pointBorderWidth: points.map(({ x }) => (x === current ? 3 : 1)),
+          pointBackgroundColor: points.map(({ x }) => (x === current ? color('card') : tone)),
+          clip: false,
+        };
+      }),
+    },
+    options: {
+      layout: { padding: { top: 22, right: 10 } },
+      interaction: { mode: 'nearest', intersect: false },
+      onHover(_, [hit], { canvas }) {
+        canvas.style.cursor = hit && commitUrl(runOf(hit.datasetIndex, hit.index)?.commit) ? 'pointer' : '';
+      },
+      onClick(_, [hit]) {
+        const url = hit && commitUrl(runOf(hit.datasetIndex, hit.index)?.commit);
+        if (url) window.open(url, '_blank', 'noreferrer');
+      },
+      scales: {
+        x: {
+          type: 'linear',
+          min: first - 0.5,
+          max: last + 0.5,
+          grid: { drawOnChartArea: false },
+          ticks: {
+            precision: 0,
+            includeBounds: false,
+            maxRotation: 0,
+            autoSkipPadding: 24,
+            callback: (value) => (runs[Number(value)] ? dates.format(dateOf(Number(value))) : null),
+          },
+        },
+        y: { ...valueAxis(metric), beginAtZero: true, grace: '8%' },
+      },
+      plugins: {
+        tooltip: {
+          displayColors: false,
+          callbacks: {
+            title: ([item]) => formatValue(metric, item?.parsed.y ?? 0),
+            label({ datasetIndex, dataIndex, dataset }) {
+              const { commit, startedAt = '' } = runOf(datasetIndex, dataIndex) ?? {};
+              const subject = commit ? [`${shortHash(commit)} ${commit.subject ?? ''}`] : [];
+              return [...subject, formatDate(startedAt), dataset.label ?? ''].map((line) => clip(line, 64));
+            },
+          },
+        },
+      },
+    },
+    plugins: [marksPlugin([...changeMarks(metric, all).reverse(), ...upgrades])],
+  }));
+
+  const keys: (Key | false)[] = [
+    { color: 'series-1', shape: 'ring', label: 'This run' },
+    { color: 'series-1', label: lines[0]?.label },
+    lines.length > 1 && { color: 'faint', label: 'Under other conditions' },
+    changes.length > 0 && { color: 'bad', shape: 'band', label: 'Change point' },
+    upgrades.length > 0 && { color: 'muted', shape: 'dashed', label: 'Browser upgrade' },
+  ];
+  const told = changes.slice(0, 8).map((change) => {
+    const { figures, when, commits } = changeSummary(trends, metric, change);
+    return h('li', {}, figures, ` ${when} `, commits);
+  });
+  return figure(
+    controls,
+    [chart, legend(keys.filter((key) => key !== false)), told.length > 0 && h('ul', 'changes', told)],
+    () => ({
+      label,
+      headings: ['Date', 'Commit', 'Conditions', metric],
+      firstFigure: 3,
+      rows: samples
+        .toReversed()
+        .map(({ x, y, label }) => [
+          [
+            formatDate(runs[x]?.startedAt ?? ''),
+            ' ',
+            x === current && badge('info', 'This run'),
+            changes.some(({ at }) => at === x) && badge('warn', 'Change point'),
+          ],
+          [commitLink(runs[x]?.commit), ` ${runs[x]?.commit?.subject ?? ''}`],
+          label,
+          formatValue(metric, y),
+        ]),
+    }),
+  );
+}

@@ -1,0 +1,72 @@
+import type { Trends } from '../../harness/judge/trends.js';
+import { plural } from '../../harness/model/format.js';
+import { METRIC_NAMES } from '../../harness/model/metrics.js';
+import type { Case, Run } from '../../harness/model/result.js';
+import { worstFirst } from '../digest.js';
+import { mainMetrics } from '../scaling.js';
+import { recentShifts } from '../shifts.js';
+import { dropDetachedCharts } from './charts.js';
+import { type Child, fill, h } from './dom.js';
+import { caseLink, disclosure, picker, section, table } from './parts.js';
+import { changeSummary, trendChart } from './trend-chart.js';
+
+const MOST_SHIFTS = 8;
+
+/** A trend chart with its pickers. It opens on `wanted` if that was measured, else on what matters most in the case. */
+export function trendExplorer(trends: Trends, cases: Case[], wanted: { id?: string; metric?: string | null }): Child {
+  const seriesById = new Map(trends.cases.map(({ id, metrics }) => [id, metrics]));
+  const offered = cases.filter(({ id }) => seriesById.has(id));
+  const holder = h('div', 'explorer');
+  const show = (id: string | undefined, preferred: string | null | undefined, focus?: number) => {
+    const each = offered.find((it) => it.id === id) ?? offered[0];
+    const byMetric = seriesById.get(each?.id ?? '');
+    if (!each || !byMetric) return;
+    const measured = Object.keys(byMetric);
+    const names = [...new Set([...METRIC_NAMES, ...measured])].filter((name) => measured.includes(name));
+    const moved = names.filter((name) => byMetric[name]?.some(({ changes }) => changes.length > 0));
+    const failing = each.findings.flatMap(({ fails, metric }) => (fails ? metric : undefined));
+    const candidates = [preferred, ...failing, ...moved, ...mainMetrics([each], false), ...names];
+    const metric = candidates.find((name) => name && names.includes(name)) ?? '';
+    const ids = offered.map((it) => it.id);
+    const controls = [
+      picker('Metric', names, metric, (next) => show(each.id, next, 0)),
+      ids.length > 1 && picker('Case', ids, each.id, (next) => show(next, metric, 1)),
+    ];
+    fill(holder, trendChart(trends, each.id, metric, byMetric[metric] ?? [], h('div', 'controls', controls)));
+    dropDetachedCharts();
+    if (focus !== undefined) holder.querySelectorAll('select')[focus]?.focus();
+  };
+  show(wanted.id, wanted.metric);
+  return holder.hasChildNodes() && holder;
+}
+
+export function trendSection(run: Run, trends: Trends): Child {
+  if (trends.cases.length === 0) return false;
+  if (trends.runs.length < 2) {
+    const hint = 'This is the first run in the history. Trends and change points appear here from the next run on.';
+    return section('trends', 'Trends', false, h('p', 'card empty', hint));
+  }
+  const shifts = recentShifts(trends);
+  const rows = shifts.map(({ id, metric, change, others }) => {
+    const { figures, when, commits } = changeSummary(trends, metric, change);
+    const series = h('div', 'muted', h('code', {}, metric), others > 0 && ` and ${others} more series`);
+    return [[caseLink(id, metric), series], figures, when, commits];
+  });
+  const shiftTable = (part: Child[][]) =>
+    table({ label: 'Change points', headings: ['Series', 'Change', 'When', 'Commits'], rows: part });
+  const [worst] = worstFirst(run.cases).filter((each) => each.verdict === 'fail' && each.head);
+  const older = rows.slice(MOST_SHIFTS);
+  return section(
+    'trends',
+    'Trends',
+    `${plural(trends.runs.length, 'run')}, with ${plural(shifts.length, 'change point')}. A point leads to its commit.`,
+    trendExplorer(trends, run.cases, worst ?? shifts[0] ?? {}),
+    rows.length > 0 &&
+      h(
+        'div',
+        'card',
+        shiftTable(rows.slice(0, MOST_SHIFTS)),
+        older.length > 0 && disclosure(`${older.length} older`, () => shiftTable(older), 'behind'),
+      ),
+  );
+}

@@ -1,0 +1,64 @@
+import { formatNumber, plural } from '../../harness/model/format.js';
+import type { Case, Run } from '../../harness/model/result.js';
+import { adapterName, formatSeconds, groupBy, headline, timeCaveats } from '../digest.js';
+import { type Child, h } from './dom.js';
+import { commitLink, formatDate, prose, VERDICTS } from './parts.js';
+import { caseHref, searchHref } from './route.js';
+
+const SYMBOLS = { pass: '✓', fail: '✕', error: '!' };
+
+export function facts(rows: Record<string, Child>): HTMLElement {
+  const items = Object.entries(rows).map(
+    ([name, value]) => value && h('div', {}, h('dt', {}, name), h('dd', {}, value)),
+  );
+  return h('dl', 'facts', items);
+}
+
+/** A square for each case, as a shortcut for a pointer. The table of cases has the same links for a keyboard. */
+function caseMap(cases: Case[]): HTMLElement {
+  const square = ({ id, verdict }: Case) =>
+    h('a', {
+      class: VERDICTS[verdict].tone,
+      href: caseHref(id),
+      title: `${id}: ${VERDICTS[verdict].word}`,
+      tabindex: '-1',
+    });
+  const groups = [...groupBy(cases, (each) => each.scenario).values()].map((group) => h('span', {}, group.map(square)));
+  return h('div', { class: 'case-map', 'aria-hidden': 'true' }, groups);
+}
+
+export function verdictHeader(run: Run): HTMLElement {
+  const { commit, sides, shard, cases, environment } = run;
+  const { tone } = VERDICTS[run.verdict];
+  const tallies = Object.entries(VERDICTS).map(([verdict, look]) => {
+    const count = cases.filter((each) => each.verdict === verdict).length;
+    const word = look.word.toLowerCase();
+    const label = verdict === 'error' && count > 1 ? 'errors' : word;
+    return count > 0 && h('a', { href: searchHref(`is:${word}`) }, h('b', look.tone, formatNumber(count)), label);
+  });
+  const subtitle = sides
+    ? [h('code', 'quoted', sides.head), ' against ', h('code', 'quoted', sides.base)]
+    : commit && [commitLink(commit), commit.branch && ` on ${commit.branch}`, commit.subject && ` · ${commit.subject}`];
+  const notes = [...timeCaveats(run), ...(run.notes ?? [])].map((note) => h('li', {}, prose(note)));
+  return h(
+    'div',
+    `card verdict tone-${tone}`,
+    h(
+      'div',
+      'verdict-main',
+      h('span', { class: 'symbol', 'aria-hidden': 'true' }, SYMBOLS[run.verdict]),
+      h('div', 'verdict-text', h('h1', { tabindex: '-1' }, headline(run)), subtitle && h('p', 'muted', subtitle)),
+      h('div', 'tallies', tallies),
+      cases.length > 1 && caseMap(cases),
+    ),
+    facts({
+      Adapter: adapterName(run),
+      Browser: environment.browser,
+      Machine: `${environment.machine.cpu}, ${plural(environment.machine.cores, 'core')}, ${environment.platform}`,
+      Started: formatDate(run.startedAt),
+      Took: formatSeconds(run.seconds),
+      Shard: shard && `${shard.index} of ${shard.count}`,
+    }),
+    notes.length > 0 && h('ul', 'caveats', notes),
+  );
+}
