@@ -1,0 +1,10 @@
+export { type Cost, cost } from './cost.js';
+export { loadMaster, saveMaster } from './document.js';
+export type { Frame, FrameReport, Light, SceneObject } from './gpu/frame.js';
+export { MaterialRenderer } from './gpu/material-renderer.js';
+export type { Mesh, MeshData } from './gpu/mesh.js';
+export type { GraphNode, MasterDefinition, MaterialFunction } from './graph.js';
+export { layer } from './layer.js';
+export { defineMaster, type Master, type Material, type RuntimeInstance } from './material.js';
+export { MaterialError } from './material-error.js';
+export type { Overrides } from './parameter-values.js';

@@ -1,0 +1,46 @@
+import type { Frame, MeshData } from '../../renderer/materials/index.js';
+
+const [SEGMENTS, RINGS] = [14, 8];
+const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
+const [DISTANCE, FOCAL_LENGTH, NEAR] = [4, 3.3, 1];
+
+/** A camera on the z axis with an infinite far plane, a warm sun and a cool lamp. */
+export const STAGE: Omit<Frame, 'target' | 'objects'> = {
+  camera: {
+    position: [0, 0, DISTANCE],
+    viewProjection: [FOCAL_LENGTH, 0, 0, 0, 0, FOCAL_LENGTH, 0, 0, 0, 0, -1, -1, 0, 0, DISTANCE - NEAR, DISTANCE],
+  },
+  lights: [
+    { type: 'directional', direction: [0.6, -0.7, -0.7], color: [3, 2.8, 2.4] },
+    { type: 'point', position: [2.2, -1.4, 1.2], color: [3, 5, 9] },
+  ],
+  ambient: [0.09, 0.1, 0.13],
+  background: [0.006, 0.008, 0.016],
+};
+
+export function beadMesh(): MeshData {
+  const [position, tangent, uv, indices]: [number[], number[], number[], number[]] = [[], [], [], []];
+  for (let ring = 0; ring <= RINGS; ring++) {
+    for (let segment = 0; segment <= SEGMENTS; segment++) {
+      const [around, down] = [(2 * Math.PI * segment) / SEGMENTS, (Math.PI * ring) / RINGS];
+      position.push(Math.sin(around) * Math.sin(down), Math.cos(down), Math.cos(around) * Math.sin(down));
+      tangent.push(Math.cos(around), 0, -Math.sin(around), 1);
+      uv.push(segment / SEGMENTS, ring / RINGS);
+      const [corner, below] = [ring * (SEGMENTS + 1) + segment, (ring + 1) * (SEGMENTS + 1) + segment];
+      if (segment < SEGMENTS && ring > 0 && ring < RINGS) indices.push(corner, below, corner + 1);
+      if (segment < SEGMENTS && ring < RINGS - 1) indices.push(corner + 1, below, below + 1);
+    }
+  }
+  return { name: 'bead', position, normal: position, tangent, uv, indices };
+}
+
+/** Bead `index` of `count`, spinning on a sunflower spiral that turns and ripples. */
+export function placeBead(transform: Float32Array, index: number, count: number, time: number): void {
+  const [radius, angle] = [0.92 * Math.sqrt((index + 0.4) / count), index * GOLDEN_ANGLE + 0.4 * time];
+  const size = 1.02 / Math.sqrt(count);
+  const [cos, sin] = [size * Math.cos(index + 2 * time), size * Math.sin(index + 2 * time)];
+  const [upright, lean] = [Math.cos(angle), Math.sin(angle)];
+  transform.set([cos * upright, cos * lean, -sin, 0, -size * lean, size * upright, 0, 0]);
+  transform.set([sin * upright, sin * lean, cos, 0], 8);
+  transform.set([radius * upright, radius * lean, size * Math.sin(index * 2.1 + 3 * time), 1], 12);
+}
