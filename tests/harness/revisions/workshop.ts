@@ -1,0 +1,25 @@
+import { execFileSync } from 'node:child_process';
+import { Cache } from '../../../harness/revisions/cache.js';
+import { resolveRevision } from '../../../harness/revisions/revision.js';
+import { Workshop } from '../../../harness/revisions/workshop.js';
+
+/** Prepares one revision as a run would. `steps` is what it had to do. */
+export async function prepare(project, label, { folder = '', ...commands } = {}) {
+  const cache = new Cache(project.cache);
+  const steps = [];
+  try {
+    const workshop = await Workshop.open({
+      project: project.path(folder),
+      cache,
+      onProgress: (step) => steps.push(step),
+    });
+    return { ...(await workshop.prepare(await resolveRevision(project.path(folder), label), commands)), steps };
+  } finally {
+    cache.close();
+  }
+}
+
+/** What Node gets when it requires `name` from a folder. */
+export function required(folder, name) {
+  return execFileSync(process.execPath, ['--print', `require('${name}')`], { cwd: folder, encoding: 'utf8' }).trim();
+}
