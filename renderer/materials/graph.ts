@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { type $ZodIssue, toDotPath } from 'zod/v4/core';
 import en from 'zod/v4/locales/en.js';
 import { LIMITS } from './limits.js';
 import { MaterialError } from './material-error.js';
@@ -97,10 +98,10 @@ function member(value: unknown, key: PropertyKey): unknown {
   return typeof value === 'object' && value !== null ? Reflect.get(value, key) : undefined;
 }
 
-function describeIssue(source: unknown, issue: z.core.$ZodIssue): string {
+function describeIssue(source: unknown, issue: $ZodIssue): string {
   const nodeAt = issue.path.findIndex((key, index) => issue.path[index - 1] === 'nodes' && typeof key === 'number');
   const nodeId = nodeAt < 0 ? undefined : member(issue.path.slice(0, nodeAt + 1).reduce(member, source), 'id');
-  const place = z.core.toDotPath(issue.path) + (typeof nodeId === 'string' ? ` (node "${nodeId}")` : '');
+  const place = toDotPath(issue.path) + (typeof nodeId === 'string' ? ` (node "${nodeId}")` : '');
   const { message } = (issue.code === 'invalid_key' && issue.issues[0]) || issue;
   return place ? `  ${place}: ${message}` : `  ${message}`;
 }

@@ -4,7 +4,8 @@
  * mirror is singular.
  */
 export const LIGHTING = `fn shade(position: vec3f, n: vec3f, baseColor: vec3f, metallic: f32, roughness: f32) -> vec3f {
-  let v = normalize(view.eye.xyz - position * view.eye.w);
+  let eye = view.eye;
+  let v = normalize(eye.xyz - position * eye.w);
   let nv = abs(dot(n, v));
   let r = clamp(roughness, 0.045, 1.0);
   let a2 = r * r * r * r;
@@ -13,7 +14,8 @@ export const LIGHTING = `fn shade(position: vec3f, n: vec3f, baseColor: vec3f, m
   let diffuse = baseColor * (1.0 - metallic) * 0.96;
   var sum = vec3f();
   for (var i = 0u; i < view.lightCount; i++) {
-    let toLight = view.lights[i].place.xyz - position * view.lights[i].place.w;
+    let light = view.lights[i];
+    let toLight = light.place.xyz - position * light.place.w;
     let falloff = 1.0 / max(dot(toLight, toLight), 1e-8);
     let l = toLight * sqrt(falloff);
     let between = l + v;
@@ -25,7 +27,7 @@ export const LIGHTING = `fn shade(position: vec3f, n: vec3f, baseColor: vec3f, m
     let specular = select(0.0, visibility * a2 / (d * d), nh > 0.0);
     let grazing = 1.0 - dot(v, h);
     let w = grazing * grazing * grazing * grazing * grazing;
-    sum += (diffuse * (1.0 - w) + (f0 + (1.0 - f0) * w) * specular) * view.lights[i].color * (nl * falloff);
+    sum += (diffuse * (1.0 - w) + (f0 + (1.0 - f0) * w) * specular) * light.color * (nl * falloff);
   }
   return sum / 3.14159265;
 }`;

@@ -5,20 +5,25 @@ import type { Ir } from './ir.js';
 import { LIGHTING, OUTPUT } from './lighting-code.js';
 import { surfaceStatements, wgslType } from './surface-code.js';
 
-/** Group 0, as `SceneBindings` fills it. The `w` of an object's first normal column is -1 when it is mirrored. */
+/** Group 0, as `SceneBindings` fills it. An object is its affine transform. */
 const SCENE = `struct Light { place: vec4f, color: vec3f }
 struct View { viewProjection: mat4x4f, eye: vec4f, ambient: vec3f, lightCount: u32, lights: array<Light, ${LIMITS.lights}> }
-struct Object { model: mat4x4f, normal: mat3x4f }
 @group(0) @binding(0) var<uniform> view: View;
-@group(0) @binding(1) var<storage> objects: array<Object>;`;
+@group(0) @binding(1) var<uniform> object: mat4x3f;`;
 
 const VARYINGS: Record<Attribute, { width: number; value: string }> = {
-  position: { width: 3, value: 'world.xyz' },
-  normal: { width: 3, value: '(object.normal * normal).xyz' },
-  tangent: { width: 4, value: 'vec4f((object.model * vec4f(tangent.xyz, 0.0)).xyz, tangent.w * object.normal[0].w)' },
+  position: { width: 3, value: 'world' },
+  normal: { width: 3, value: 'cofactors * normal * handedness' },
+  tangent: { width: 4, value: 'vec4f(model * vec4f(tangent.xyz, 0.0), tangent.w * handedness)' },
   uv: { width: 2, value: 'uv' },
   color: { width: 4, value: 'color' },
 };
+
+/** The inverse transpose up to a factor, which normalising removes, and a sign, which mirroring sets. */
+const NORMAL_MATRIX = [
+  'let cofactors = mat3x3f(cross(model[1], model[2]), cross(model[2], model[0]), cross(model[0], model[1]));',
+  'let handedness = select(1.0, -1.0, dot(model[0], cofactors[0]) < 0.0);',
+];
 
 /** Within group 1, whose binding 0 holds the factors. */
 export const textureBindings = (index: number) => ({ texture: 1 + 2 * index, sampler: 2 + 2 * index });
@@ -41,16 +46,14 @@ function materialGroup({ uniforms, textures }: Features): string[] {
 }
 
 function vertexStage(varyings: readonly Attribute[]): string[] {
-  const inputs = [
-    '@builtin(instance_index) index: u32',
-    ...[...new Set(['position', ...varyings] as const)].map(located),
-  ];
-  const values = ['view.viewProjection * world', ...varyings.map((name) => VARYINGS[name].value)];
+  const inputs = [...new Set(['position', ...varyings] as const)].map(located);
+  const values = ['view.viewProjection * vec4f(world, 1.0)', ...varyings.map((name) => VARYINGS[name].value)];
   return [
     ...block('struct Varyings', ['@builtin(position) clip: vec4f,', ...varyings.map((name) => `${located(name)},`)]),
     ...block(`@vertex fn vertex(${inputs.join(', ')}) -> Varyings`, [
-      'let object = objects[index];',
-      'let world = object.model * vec4f(position, 1.0);',
+      'let model = object;',
+      'let world = model * vec4f(position, 1.0);',
+      ...(varyings.includes('normal') ? NORMAL_MATRIX : []),
       `return Varyings(${values.join(', ')});`,
     ]),
   ];

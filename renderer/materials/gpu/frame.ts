@@ -9,7 +9,7 @@ export interface SceneObject {
   /** For messages. */
   name?: string;
   mesh: Mesh;
-  /** From the mesh to the world. */
+  /** From the mesh to the world; affine, so its last row is not read. */
   transform: Matrix;
   /** The instance id for each of the mesh's slots. A submesh whose slot has none is skipped. */
   materials: readonly (string | null | undefined)[];

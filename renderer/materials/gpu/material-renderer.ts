@@ -7,7 +7,7 @@ import type { Frame, FrameReport } from './frame.js';
 import { MaterialBindings } from './material-bindings.js';
 import { type Mesh, type MeshBuffers, type MeshData, uploadMesh } from './mesh.js';
 import { PipelineCache } from './pipeline-cache.js';
-import { SceneBindings } from './scene-bindings.js';
+import { OBJECT_BYTES, SceneBindings } from './scene-bindings.js';
 
 /** Draws meshes with material instances. The device, and every texture and sampler passed in, stay the caller's. */
 export class MaterialRenderer {
@@ -82,11 +82,12 @@ export class MaterialRenderer {
 
     const encoder = this.#device.createCommandEncoder();
     const pass = encoder.beginRenderPass(this.#attachments.pass(frame.target, frame.background ?? [0, 0, 0]));
-    pass.setBindGroup(0, sceneGroup);
     let previous: Draw | undefined;
     for (const [pipeline, batch] of batches) {
       pass.setPipeline(pipeline);
       for (const draw of batch) {
+        if (draw.objectIndex !== previous?.objectIndex)
+          pass.setBindGroup(0, sceneGroup, [draw.objectIndex * OBJECT_BYTES]);
         this.#encode(pass, draw, previous);
         previous = draw;
       }
@@ -108,7 +109,7 @@ export class MaterialRenderer {
     this.#pipelines.clear();
   }
 
-  #encode(pass: GPURenderPassEncoder, { material, mesh, submesh, objectIndex }: Draw, previous?: Draw): void {
+  #encode(pass: GPURenderPassEncoder, { material, mesh, submesh }: Draw, previous?: Draw): void {
     if (material !== previous?.material) {
       pass.setBindGroup(1, material.update(this.#pipelines.shader(material.state.program).materialLayout));
     }
@@ -116,8 +117,8 @@ export class MaterialRenderer {
       pass.setVertexBuffer(0, mesh.vertices);
       if (mesh.indices) pass.setIndexBuffer(mesh.indices.buffer, mesh.indices.format);
     }
-    if (mesh.indices) pass.drawIndexed(submesh.count, 1, submesh.first, 0, objectIndex);
-    else pass.draw(submesh.count, 1, submesh.first, objectIndex);
+    if (mesh.indices) pass.drawIndexed(submesh.count, 1, submesh.first);
+    else pass.draw(submesh.count, 1, submesh.first);
   }
 
   #checkAlive(): void {

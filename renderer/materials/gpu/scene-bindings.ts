@@ -1,8 +1,11 @@
 import { LIMITS } from '../limits.js';
 import { MaterialError } from '../material-error.js';
 import type { Frame, SceneObject, Vec3 } from './frame.js';
-import { isNumbers, OBJECT_FLOATS, writeObject } from './transform.js';
+import { isNumbers } from './transform.js';
 
+/** The spacing of objects in their buffer: a dynamic offset that every device accepts. */
+export const OBJECT_BYTES = 256;
+const OBJECT_FLOATS = OBJECT_BYTES / 4;
 const LIGHTS_START = 24;
 const LIGHT_FLOATS = 8;
 const VIEW_FLOATS = LIGHTS_START + LIMITS.lights * LIGHT_FLOATS;
@@ -20,7 +23,7 @@ function placeOf(name: string, source: { position: Vec3 } | { direction: Vec3 })
   return [...source.direction.map((component) => -component / length), 0];
 }
 
-/** Bind group 0: the view, and every object's transform, which a draw picks by its first instance. */
+/** Bind group 0: the view, and every object's transform, which a draw picks by a dynamic offset. */
 export class SceneBindings {
   readonly layout: GPUBindGroupLayout;
   readonly #device: GPUDevice;
@@ -34,7 +37,7 @@ export class SceneBindings {
     this.layout = device.createBindGroupLayout({
       entries: [
         { binding: 0, visibility: GPUShaderStage.VERTEX | GPUShaderStage.FRAGMENT, buffer: {} },
-        { binding: 1, visibility: GPUShaderStage.VERTEX, buffer: { type: 'read-only-storage' } },
+        { binding: 1, visibility: GPUShaderStage.VERTEX, buffer: { hasDynamicOffset: true } },
       ],
     });
     const usage = GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST;
@@ -72,13 +75,16 @@ export class SceneBindings {
     if (!this.#objects || this.#objects.floats.length < objects.length * OBJECT_FLOATS) {
       this.#objects?.buffer.destroy();
       const floats = new Float32Array(OBJECT_FLOATS * 2 ** Math.ceil(Math.log2(Math.max(objects.length, 16))));
-      const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_DST;
+      const usage = GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST;
       const buffer = this.#device.createBuffer({ label: 'objects', size: floats.byteLength, usage });
-      const entries = [this.#view, buffer].map((each, binding) => ({ binding, resource: { buffer: each } }));
+      const entries = [
+        { binding: 0, resource: { buffer: this.#view } },
+        { binding: 1, resource: { buffer, size: OBJECT_BYTES } },
+      ];
       this.#objects = { floats, buffer, group: this.#device.createBindGroup({ layout: this.layout, entries }) };
     }
     const { floats, buffer, group } = this.#objects;
-    for (const [index, { transform }] of objects.entries()) writeObject(floats, index, transform);
+    for (const [index, { transform }] of objects.entries()) floats.set(transform, index * OBJECT_FLOATS);
     this.#device.queue.writeBuffer(buffer, 0, floats, 0, objects.length * OBJECT_FLOATS);
     return group;
   }
