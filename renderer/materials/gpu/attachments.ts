@@ -25,6 +25,12 @@ export function targetState({ color, depth, resolve, reversedDepth }: Target): T
       throw new MaterialError(`target.${name} is not ${color.width} × ${color.height}, as target.color is. Resize it.`);
     }
   }
+  if (depth && depth.sampleCount !== color.sampleCount) {
+    throw new MaterialError(`target.depth needs the sample count of target.color, which is ${color.sampleCount}.`);
+  }
+  if (resolve && color.sampleCount === 1) {
+    throw new MaterialError('target.resolve is for a multisampled target.color. Leave it out.');
+  }
   return {
     colorFormat: color.format,
     depthFormat: depth?.format ?? OWN_DEPTH_FORMAT,

@@ -239,6 +239,8 @@ describe('a frame', () => {
           [[], { lights: Array(17).fill(lamp) }],
           [[], { lights: [lamp, { type: 'directional', direction: [0, 0, 0], color: [1, 1, 1] }] }],
           [[], { target: { color: stage.color, depth: stage.createTarget('depth32float', { size: [2, 2] }) } }],
+          [[], { target: { color: stage.color, depth: stage.createTarget('depth32float', { sampleCount: 4 }) } }],
+          [[], { target: { color: stage.color, resolve: stage.color } }],
         ];
         const messages = [];
         const calls = await stage.callsOf(() =>
@@ -258,6 +260,8 @@ describe('a frame', () => {
       'The frame has 17 lights, and the limit is 16',
       "The frame's lights[1].direction is zero",
       'target.depth is not 4 × 4',
+      'target.depth needs the sample count',
+      'target.resolve is for a multisampled',
     ].map((text) => expect.stringContaining(`MaterialError: ${text}`));
     expect(result).toEqual({ messages, calls: {}, kept: TINT, next: 1 });
   });
