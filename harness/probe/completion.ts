@@ -1,5 +1,5 @@
+import { after, patch } from './patch.js';
 import { real } from './real.js';
-import { prototypeOf, wrapMethod } from './spies/method.js';
 import { COMPLETION_STATUS_KHR } from './spies/webgl/enums.js';
 
 type Gl = WebGL2RenderingContext;
@@ -8,6 +8,7 @@ type Unobserved = <Result>(work: () => Result) => Result;
 
 /** The query methods of WebGL 2, or their twins on WebGL 1's timer extension. */
 interface Queries {
+  gl: Gl;
   current(target: number): WebGLQuery | null;
   exists(query: WebGLQuery): boolean;
   isAvailable(query: WebGLQuery): boolean;
@@ -24,14 +25,16 @@ const QUERY_RESULT_AVAILABLE = 0x8867;
 
 function coreQueries(gl: Gl): Queries {
   return {
+    gl,
     current: (target) => gl.getQuery(target, CURRENT_QUERY),
     exists: (query) => gl.isQuery(query),
     isAvailable: (query) => gl.getQueryParameter(query, QUERY_RESULT_AVAILABLE),
   };
 }
 
-function extensionQueries(extension: TimerExtension): Queries {
+function extensionQueries(gl: Gl, extension: TimerExtension): Queries {
   return {
+    gl,
     current: (target) => extension.getQueryEXT(target, CURRENT_QUERY),
     exists: (query) => extension.isQueryEXT(query),
     isAvailable: (query) => extension.getQueryObjectEXT(query, QUERY_RESULT_AVAILABLE),
@@ -55,8 +58,11 @@ class Watcher {
   }
 
   /** Asking about a query that is deleted or running again would raise a GL error, so either ends the wait. */
-  watchQuery(gl: Gl, queries: Queries, target: number, query: WebGLQuery): void {
-    this.watch(gl, () => queries.exists(query) && queries.current(target) !== query && !queries.isAvailable(query));
+  watchQuery(queries: Queries, target: number, query: WebGLQuery): void {
+    this.watch(
+      queries.gl,
+      () => queries.exists(query) && queries.current(target) !== query && !queries.isAvailable(query),
+    );
   }
 
   private schedule(): void {
@@ -79,9 +85,9 @@ class Watcher {
   }
 }
 
-function answerCompilePolls(prototype: object): void {
+function answerCompilePolls(prototype: string): void {
   for (const name of ['getShaderParameter', 'getProgramParameter']) {
-    wrapMethod(
+    patch<Gl, unknown[], unknown>(
       prototype,
       name,
       (inner) =>
@@ -92,76 +98,44 @@ function answerCompilePolls(prototype: object): void {
   }
 }
 
-function watchFences(prototype: object, watcher: Watcher): void {
-  wrapMethod(
-    prototype,
-    'fenceSync',
-    (inner) =>
-      function (...args) {
-        const gl = this as Gl;
-        const sync = inner.apply(gl, args) as WebGLSync | null;
-        if (sync)
-          watcher.watch(gl, () => gl.isSync(sync) && gl.getSyncParameter(sync, gl.SYNC_STATUS) === gl.UNSIGNALED);
-        return sync;
-      },
-  );
+function watchFences(prototype: string, watcher: Watcher): void {
+  after<Gl, WebGLSync | null>(prototype, 'fenceSync', (gl, sync) => {
+    if (sync) watcher.watch(gl, () => gl.isSync(sync) && gl.getSyncParameter(sync, gl.SYNC_STATUS) === gl.UNSIGNALED);
+  });
 }
 
-/** Gives the context and query methods behind a context or timer extension, if it is a known one. */
-type Owner = (receiver: unknown) => { gl: Gl; queries: Queries } | undefined;
-
-function watchEnds(prototype: object, name: string, ownerOf: Owner, watcher: Watcher): void {
-  wrapMethod(
-    prototype,
-    name,
-    (inner) =>
-      function (...args) {
-        const owner = ownerOf(this);
-        const target = args[0] as number;
-        const query = watcher.unobserved(() => owner?.queries.current(target));
-        inner.apply(this, args);
-        if (owner && query) watcher.watchQuery(owner.gl, owner.queries, target, query);
-      },
-  );
+/** Wraps `endQuery` or its twin, which names the query only by its target. */
+function watchingEnd<Self>(watcher: Watcher, queriesOf: (receiver: Self) => Queries) {
+  return (inner: (this: Self, target: number) => void) =>
+    function (this: Self, ...args: [target: number]): void {
+      const queries = queriesOf(this);
+      const query = watcher.unobserved(() => queries.current(args[0]));
+      inner.apply(this, args);
+      if (query) watcher.watchQuery(queries, args[0], query);
+    };
 }
 
-function watchTimestamps(prototype: object, ownerOf: Owner, watcher: Watcher): void {
-  wrapMethod(
-    prototype,
-    'queryCounterEXT',
-    (inner) =>
-      function (...args) {
-        inner.apply(this, args);
-        const owner = ownerOf(this);
-        if (owner) watcher.watchQuery(owner.gl, owner.queries, args[1] as number, args[0] as WebGLQuery);
-      },
-  );
-}
-
-function watchTimerExtensions(contextPrototype: object, watcher: Watcher): void {
-  const owners = new WeakMap<object, ReturnType<Owner>>();
-  const ownerOf: Owner = (extension) => owners.get(extension as object);
-  let isWrapped = false;
-  wrapMethod(
-    contextPrototype,
-    'getExtension',
-    (inner) =>
-      function (...args) {
-        const gl = this as Gl;
-        const extension = inner.apply(gl, args) as TimerExtension | null;
-        if (!extension || !('queryCounterEXT' in extension)) return extension;
-        owners.set(extension, {
-          gl,
-          queries: 'endQueryEXT' in extension ? extensionQueries(extension) : coreQueries(gl),
-        });
-        if (!isWrapped) {
-          isWrapped = true;
-          watchEnds(Object.getPrototypeOf(extension), 'endQueryEXT', ownerOf, watcher);
-          watchTimestamps(Object.getPrototypeOf(extension), ownerOf, watcher);
-        }
-        return extension;
-      },
-  );
+function watchTimerExtensions(contextPrototype: string, watcher: Watcher): void {
+  const known = new WeakMap<TimerExtension, Queries>();
+  const queriesOf = (extension: TimerExtension) => known.get(extension) as Queries;
+  let isPatched = false;
+  after<Gl, TimerExtension | null>(contextPrototype, 'getExtension', (gl, extension) => {
+    if (!extension || !('queryCounterEXT' in extension)) return;
+    known.set(extension, 'endQueryEXT' in extension ? extensionQueries(gl, extension) : coreQueries(gl));
+    if (isPatched) return;
+    isPatched = true;
+    const prototype = Object.getPrototypeOf(extension);
+    patch(prototype, 'endQueryEXT', watchingEnd(watcher, queriesOf));
+    patch<TimerExtension, [query: WebGLQuery, target: number], void>(
+      prototype,
+      'queryCounterEXT',
+      (inner) =>
+        function (...args) {
+          inner.apply(this, args);
+          watcher.watchQuery(queriesOf(this), args[1], args[0]);
+        },
+    );
+  });
 }
 
 /**
@@ -171,12 +145,10 @@ function watchTimerExtensions(contextPrototype: object, watcher: Watcher): void 
  */
 export function installCompletion(track: Track, unobserved: Unobserved): void {
   const watcher = new Watcher(track, unobserved);
-  for (const name of ['WebGLRenderingContext', 'WebGL2RenderingContext']) {
-    const prototype = prototypeOf(name);
-    if (!prototype) continue;
+  for (const prototype of ['WebGLRenderingContext.prototype', 'WebGL2RenderingContext.prototype']) {
     answerCompilePolls(prototype);
     watchFences(prototype, watcher);
-    watchEnds(prototype, 'endQuery', (gl) => ({ gl: gl as Gl, queries: coreQueries(gl as Gl) }), watcher);
+    patch(prototype, 'endQuery', watchingEnd(watcher, coreQueries));
     watchTimerExtensions(prototype, watcher);
   }
 }

@@ -41,6 +41,8 @@ export type BufferData = (ArrayBufferLike | ArrayBufferView) & { BYTES_PER_ELEME
 
 /** Both APIs give offsets and lengths in elements for a typed array, and in bytes for anything else. */
 export function rangeBytes(data: BufferData, offset: number, length: number | undefined): number {
+  // A DataView of a detached buffer throws when asked for its length.
+  if (data.BYTES_PER_ELEMENT === undefined && ArrayBuffer.isView(data) && data.buffer.byteLength === 0) return 0;
   const element = data.BYTES_PER_ELEMENT ?? 1;
   const available = Math.max(0, data.byteLength - offset * element);
   return length === undefined ? available : Math.min(available, length * element);

@@ -1,6 +1,7 @@
 import type { Counter } from '../../model/metrics.js';
 import { SLOT, type Tally } from '../tally.js';
-import { type Method, methodNames, wrapMethod } from './method.js';
+
+type Method = (this: unknown, ...args: unknown[]) => unknown;
 
 /**
  * A method's class: what it counts besides `calls`. The shadow is what the spies know of the method's receiver.
@@ -63,7 +64,11 @@ function spyOf<Shadow>(tally: Tally, name: string, rule: Rule<Shadow>, find: Sha
 
 /** Spies on every method of a prototype. One that has no rule still counts in `calls`. */
 export function spyOn<Shadow>(tally: Tally, prototype: object, rules: Rules<Shadow>, find: ShadowFinder<Shadow>): void {
-  for (const name of methodNames(prototype)) {
-    wrapMethod(prototype, name, (native) => spyOf(tally, name, rules[name] ?? {}, find, native));
+  // Descriptors, because a prototype's getters throw when read without an instance.
+  for (const [name, { value: native }] of Object.entries(Object.getOwnPropertyDescriptors(prototype))) {
+    if (name === 'constructor' || typeof native !== 'function') continue;
+    const spy = spyOf(tally, name, rules[name] ?? {}, find, native);
+    Object.defineProperties(spy, { name: { value: name }, length: { value: native.length } });
+    Object.defineProperty(prototype, name, { value: spy });
   }
 }

@@ -5,7 +5,9 @@ import type { Context } from './context.js';
 
 /** WebGL 1 ignores the offset and the length; in WebGL 2 a length of 0 means the rest. */
 function upload(gl: Context, data: BufferData, offset: number, length: number): number {
-  const bytes = gl.traits.isWebGl2 ? rangeBytes(data, offset >>> 0, length >>> 0 || undefined) : data.byteLength;
+  const bytes = gl.traits.isWebGl2
+    ? rangeBytes(data, offset >>> 0, length >>> 0 || undefined)
+    : rangeBytes(data, 0, undefined);
   countBufferUpload(gl.tally, bytes);
   return bytes;
 }

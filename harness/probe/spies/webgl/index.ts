@@ -1,5 +1,5 @@
+import { lookUp } from '../../patch.js';
 import type { Tally } from '../../tally.js';
-import { prototypeOf } from '../method.js';
 import { spyOn } from '../spy.js';
 import { Context, type ContextTraits } from './context.js';
 import { WEBGL_RULES } from './rules.js';
@@ -54,7 +54,7 @@ export function spyOnWebGl(tally: Tally): void {
   }
 
   for (const name of ['WebGLRenderingContext', 'WebGL2RenderingContext']) {
-    const prototype = prototypeOf(name);
-    if (prototype) spyOnContexts(prototype as Gl, name === 'WebGL2RenderingContext');
+    const prototype = lookUp(`${name}.prototype`);
+    if (prototype) spyOnContexts(prototype as unknown as Gl, name === 'WebGL2RenderingContext');
   }
 }

@@ -63,22 +63,21 @@ const hasPixels = (pixels: unknown): boolean => pixels !== null && pixels !== un
 type Call<Signature extends (...args: never[]) => void> = (gl: Context, ...args: Parameters<Signature>) => unknown;
 type Gl = WebGL2RenderingContext;
 
-const texImage2D: Call<Gl['texImage2D']> = (gl, target, level, stored, a, b, c, format, type, pixels) => {
-  if (format !== undefined) {
-    if (hasPixels(pixels)) upload(gl, pixelFormat(format, type), a, b);
-    return specify(gl, target, level, storageFormat(stored, type), a, b);
+/** The short forms of the 2D calls end with format, type and source, where the long ones have numbers. */
+const isSource = (argument: unknown): argument is Source => typeof argument === 'object' && argument !== null;
+
+const texImage2D: Call<Gl['texImage2D']> = (gl, target, level, stored, a, b, c: unknown, format, type, pixels) => {
+  if (isSource(c)) {
+    upload(gl, pixelFormat(a, b), widthOf(c), heightOf(c));
+    return specify(gl, target, level, storageFormat(stored, b), widthOf(c), heightOf(c));
   }
-  // The short form ends with format, type and source.
-  const width = widthOf(c as unknown as Source);
-  const height = heightOf(c as unknown as Source);
-  upload(gl, pixelFormat(a, b), width, height);
-  return specify(gl, target, level, storageFormat(stored, b), width, height);
+  if (hasPixels(pixels)) upload(gl, pixelFormat(format, type), a, b);
+  return specify(gl, target, level, storageFormat(stored, type), a, b);
 };
 
-const texSubImage2D: Call<Gl['texSubImage2D']> = (gl, _target, _level, _x, _y, a, b, c, type, pixels) => {
-  if (type === undefined)
-    upload(gl, pixelFormat(a, b), widthOf(c as unknown as Source), heightOf(c as unknown as Source));
-  else if (hasPixels(pixels)) upload(gl, pixelFormat(c, type), a, b);
+const texSubImage2D: Call<Gl['texSubImage2D']> = (gl, _target, _level, _x, _y, a, b, c: unknown, type, pixels) => {
+  if (isSource(c)) upload(gl, pixelFormat(a, b), widthOf(c), heightOf(c));
+  else if (hasPixels(pixels)) upload(gl, pixelFormat(c as number, type), a, b);
 };
 
 const texImage3D: Call<Gl['texImage3D']> = (

@@ -1,6 +1,6 @@
+import { lookUp } from '../../patch.js';
 import type { Tally } from '../../tally.js';
 import { Ledger } from '../ledger.js';
-import { prototypeOf } from '../method.js';
 import { each, type Rules, spyOn } from '../spy.js';
 import { BUNDLE_RULES, COMMAND_RULES, COMPUTE_PASS_RULES, passes, RENDER_PASS_RULES } from './encoders.js';
 import { QUEUE_RULES } from './queue.js';
@@ -66,7 +66,7 @@ export const WEBGPU_INTERFACES: Record<string, Interface> = {
 /** Finds the interfaces by name, so that one that a later browser adds is counted too. */
 export function spyOnWebGpu(tally: Tally): void {
   for (const name of Object.getOwnPropertyNames(globalThis)) {
-    const prototype = /^(GPU|WGSL)/.test(name) ? prototypeOf(name) : undefined;
+    const prototype = /^(GPU|WGSL)/.test(name) ? lookUp(`${name}.prototype`) : undefined;
     if (prototype) (WEBGPU_INTERFACES[name] ?? stateless({})).spy(tally, prototype);
   }
 }

@@ -1,0 +1,94 @@
+// What counting costs a page: added time per call, and whether its memory grows with frames.
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+import type { Browser } from 'puppeteer-core';
+import { median } from 'simple-statistics';
+import { resolveBrowser } from '../../harness/browser/find.js';
+import { launchBrowser } from '../../harness/browser/launch.js';
+import { PACKAGE_ROOT } from '../../harness/bundles.js';
+
+export interface SpyCost {
+  api: string;
+  callsPerFrame: number;
+  /** Microseconds a call, from median frames. */
+  bareMicroseconds: number;
+  addedMicroseconds: number;
+  /** Bytes of JavaScript heap with spies on, after a collection. */
+  heapAfter60: number;
+  heapAfter600: number;
+}
+
+type RunFrames = (frames: number) => Promise<{ times: number[]; calls: number }>;
+declare const spyCost: { open(api: string, isSpied: boolean): Promise<RunFrames> };
+
+const WARM_UP_FRAMES = 60;
+const TURNS = 30;
+const FRAMES_A_TURN = 3;
+
+async function openSide(browser: Browser, url: string, api: string, isSpied: boolean) {
+  // A context of its own gives each side its own process, and so its own heap and compiled code.
+  const context = await browser.createBrowserContext();
+  const page = await context.newPage();
+  await page.goto(url);
+  const runFrames = await page.evaluateHandle((name, spied) => spyCost.open(name, spied), api, isSpied);
+  const session = await page.createCDPSession();
+  return {
+    run: (frames: number) => runFrames.evaluate((run, count) => run(count), frames),
+    async heap() {
+      await session.send('HeapProfiler.collectGarbage');
+      return (await session.send('Runtime.getHeapUsage')).usedSize;
+    },
+    close: () => context.close(),
+  };
+}
+
+async function measureApi(browser: Browser, url: string, api: string): Promise<SpyCost> {
+  const bare = await openSide(browser, url, api, false);
+  const spied = await openSide(browser, url, api, true);
+  await bare.run(WARM_UP_FRAMES);
+  const { calls } = await spied.run(WARM_UP_FRAMES);
+  const heapAfter60 = await spied.heap();
+
+  const bareTimes: number[] = [];
+  const spiedTimes: number[] = [];
+  for (let turn = 0; turn < TURNS; turn++) {
+    bareTimes.push(...(await bare.run(FRAMES_A_TURN)).times);
+    spiedTimes.push(...(await spied.run(FRAMES_A_TURN)).times);
+  }
+  await bare.close();
+  await spied.run(600 - WARM_UP_FRAMES - spiedTimes.length);
+  const heapAfter600 = await spied.heap();
+  await spied.close();
+
+  const perCall = (times: number[]) => (1000 * median(times)) / calls;
+  const bareMicroseconds = perCall(bareTimes);
+  const addedMicroseconds = perCall(spiedTimes) - bareMicroseconds;
+  return { api, callsPerFrame: calls, bareMicroseconds, addedMicroseconds, heapAfter60, heapAfter600 };
+}
+
+export async function measureSpyCost(): Promise<SpyCost[]> {
+  const entryPoints = [join(PACKAGE_ROOT, 'ci/bench-self/pages/spy-cost.ts')];
+  const bundle = await build({ entryPoints, bundle: true, globalName: 'spyCost', target: 'es2022', write: false });
+  const server = createServer((_request, response) => {
+    // Isolation gives the page a 5 µs clock.
+    response.setHeader('cross-origin-opener-policy', 'same-origin');
+    response.setHeader('cross-origin-embedder-policy', 'require-corp');
+    response.setHeader('content-type', 'text/html; charset=utf-8');
+    response.end(`<!doctype html><script>${bundle.outputFiles[0]?.text}</script>`);
+  });
+  const browser = await launchBrowser({ executable: await resolveBrowser(), gpu: 'swiftshader' });
+  try {
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
+    return [await measureApi(browser, url, 'webgl2'), await measureApi(browser, url, 'webgpu')];
+  } finally {
+    await browser.close();
+    server.close();
+  }
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) console.table(await measureSpyCost());
