@@ -5,8 +5,8 @@ import { clip, plainLine } from './wording.js';
 const literal = (text: string) => text.replace(/[&<>\\`*[\]|~$@]|(?<![a-z\d])_|_(?![a-z\d])/gi, entity);
 
 /** A name. GitHub makes no mention, reference or emoji out of what is inside `<code>`. */
-export const code = (text: string) =>
-  `<code>${literal(clip(plainLine(text), 300)).replace(/:(?=\/)|(?<=www)\./g, entity)}</code>`;
+export const code = (text: string, most = 300) =>
+  `<code>${literal(clip(plainLine(text), most)).replace(/:(?=\/)|(?<=www)\./g, entity)}</code>`;
 
 /** A message, with its `quoted` parts as code. So are words that would notify someone, or link to an issue or a site. */
 export function prose(text: string): string {
@@ -29,9 +29,9 @@ export function tableHead(headings: string[], firstFigure = headings.length): st
 
 const BARS = '▁▂▃▄▅▆▇█';
 
-/** The scale spans at least a quarter of the largest value, so that noise does not look like a cliff. */
+/** The scale spans at least half of the largest value, so that noise does not look like a cliff. */
 export function sparkline(values: number[]): string {
   const [low, high] = [Math.min(...values), Math.max(...values)];
-  const span = Math.max(high - low, Math.abs(high) / 4) || 1;
+  const span = Math.max(high - low, Math.abs(high) / 2) || 1;
   return values.map((value) => BARS[Math.round(((value - low) / span) * (BARS.length - 1))]).join('');
 }

@@ -1,14 +1,15 @@
 import type { ChangePoint } from '../harness/judge/change-points.js';
 import type { Trends } from '../harness/judge/trends.js';
-import { formatChange, formatRatio } from '../harness/model/format.js';
+import { formatChange } from '../harness/model/format.js';
 import { commitRange } from './links.js';
+import { relativeChange } from './wording.js';
 
 /** A change point in words, with the commits that it lies among. */
 export function describeChange({ runs }: Trends, metric: string, change: ChangePoint) {
   const [from, to] = [runs[change.lastBefore], runs[change.firstAfter]];
-  const ratio = change.before > 0 && change.after >= 0 ? ` (${formatRatio(change.after / change.before)})` : '';
+  const ratio = relativeChange(change.before, change.after);
   return {
-    figures: `${formatChange(metric, change.before, change.after)}${ratio}`,
+    figures: `${formatChange(metric, change.before, change.after)}${ratio ? ` (${ratio})` : ''}`,
     when: `${change.kind === 'drift' ? 'drifting since' : 'on'} ${runs[change.at]?.startedAt.slice(0, 10)}`,
     range: commitRange(from?.commit, to?.commit),
     /** The browser changed too, so the commits may be innocent. */

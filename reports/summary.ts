@@ -113,9 +113,9 @@ function shiftSection(trends: Trends): Section {
     const { figures, when, range, newBrowser } = describeChange(trends, metric, change);
     const commits = `${range ? link(code(range.label), range.url) : ''}${newBrowser ? ` with ${code(newBrowser)}` : ''}`;
     const series = `${code(id)} ${code(metric)}${others > 0 ? ` and ${others} more` : ''}`;
-    return tableRow([series, `${figures} ${prose(when)}`, commits, trendCell(trends, id, metric)]);
+    return tableRow([series, `${figures} ${prose(when)}`, commits]);
   });
-  const head = tableHead(['Series', 'Change', 'Commits', 'Trend']);
+  const head = tableHead(['Series', 'Change', 'Commits']);
   return { title: 'Change points in the history', head, rows, most: 10, isFolded: true };
 }
 
@@ -129,14 +129,17 @@ function scalingSection(scaling: Scaling, trends: Trends): Section {
   const rows = scaling.metrics.flatMap((metric) =>
     rowsWith(scaling, metric).map(({ label, cases }) =>
       tableRow([
-        `${code(metric)} ${prose(label)}`,
+        `${code(metric)} ${prose(label)}`.trim(),
         ...cases.map((each) => cell(each, metric)),
-        ...(hasTrends ? [trendCell(trends, cases.findLast((each) => each)?.id ?? '', metric)] : []),
+        ...(hasTrends ? [trendCell(trends, cases.at(-1)?.id ?? '', metric)] : []),
       ]),
     ),
   );
   const headings = scaling.columns.map((column) => prose(column) || 'Value');
-  const head = tableHead(['Metric', ...headings, ...(hasTrends ? ['Trend of the last'] : [])], 1);
+  const head = tableHead(
+    ['Metric', ...headings, ...(hasTrends ? [headings.length > 1 ? `Trend (${headings.at(-1)})` : 'Trend'] : [])],
+    1,
+  );
   return { title: code(scaling.scenario), head, rows, isFolded: true };
 }
 
@@ -178,7 +181,7 @@ export function summaryMarkdown(run: Run, trends: Trends): string {
       most: 15,
     },
     { title: 'Failures', ...found.failure, most: 40 },
-    { title: 'Next', rows: steps.map(({ when, command }) => `- ${when}: ${code(command)}`) },
+    { title: 'Next', rows: steps.map(({ when, command }) => `- ${when}: ${code(command, MOST_BYTES)}`) },
     { title: 'Accepted costs', ...found.accepted },
     { title: 'Improved', ...found.improved, most: 10 },
     { title: 'Changed without failing', ...found.changed, isFolded: true },

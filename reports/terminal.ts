@@ -1,4 +1,4 @@
-import { formatChange, plural } from '../harness/model/format.js';
+import { formatChange } from '../harness/model/format.js';
 import type { Case, Finding, Run } from '../harness/model/result.js';
 import {
   adapterName,
@@ -102,7 +102,7 @@ function timingLines(cases: Case[]): Line[] {
       return ['    ', metric, padding([metric], metricWidth + 3), verdict, change, describeTiming(timing)];
     }),
   ]);
-  const title = styled('bold', `Times, side by side (${plural(all.length, 'test')})`);
+  const title = styled('bold', 'Times, side by side');
   return block([[title], ...lines, ...more(untold.length - shown.length)]);
 }
 

@@ -27,6 +27,12 @@ export function movementOf({ kind, metric, base, head }: Finding): string | unde
   return isMovement ? formatChange(metric, base, head) : undefined;
 }
 
+/** "×100" reads better than "+9900%". A base of zero has no ratio. */
+export function relativeChange(base: number | undefined, head: number | undefined): string | undefined {
+  if (base === undefined || head === undefined || base <= 0 || head < 0 || base === head) return undefined;
+  return head / base >= 3 ? `×${Number((head / base).toPrecision(3))}` : formatRatio(head / base);
+}
+
 /** Whether the counts of a finding's causes are growth over the base, as opposed to whole amounts. */
 export function isGrowth(finding: Finding, each: Case): boolean {
   return finding.kind === 'expectation' || finding.kind === 'advice'

@@ -14,7 +14,7 @@ export interface ChangePoint {
 }
 
 /** The evidence, as twice a log likelihood ratio, that a step needs. Simulation in the tests sets it. */
-const EVIDENCE = 13.5;
+const EVIDENCE = 7.8;
 const SMALLEST_CHANGE = Math.log(1.03);
 const SHORTEST_LEVEL = 2;
 
@@ -48,13 +48,24 @@ function withoutSpikes(values: number[]): number[] {
   });
 }
 
+/**
+ * Evidence is the likelihood ratio averaged over every place for the step, not its maximum, so that a longer series
+ * earns no more false alarms by offering more places.
+ */
 function bestStep(fits: Fits, from: number, to: number): { at: number; evidence: number } {
-  let [at, least] = [from, Number.POSITIVE_INFINITY];
-  for (let split = from + SHORTEST_LEVEL; split <= to - SHORTEST_LEVEL; split++) {
+  const [first, last] = [from + SHORTEST_LEVEL, to - SHORTEST_LEVEL];
+  let [at, least] = [from, fits.flatError(from, to)];
+  for (let split = first; split <= last; split++) {
     const error = fits.stepError(from, split, to);
     if (error < least) [at, least] = [split, error];
   }
-  return { at, evidence: at === from ? 0 : (to - from - 2) * Math.log(fits.flatError(from, to) / least) };
+  const freedom = to - from - 2;
+  const peak = freedom * Math.log(fits.flatError(from, to) / least);
+  if (!(peak > EVIDENCE)) return { at, evidence: 0 };
+  let sum = 0;
+  for (let split = first; split <= last; split++) sum += (least / fits.stepError(from, split, to)) ** (freedom / 2);
+  // A short stretch says little about its own noise, and needs more.
+  return { at, evidence: peak + 2 * Math.log(sum / (last - first + 1)) - 18 / freedom };
 }
 
 /** Binary segmentation. Overlapping windows of every size find a short excursion that a long series would drown. */
@@ -62,7 +73,7 @@ function findSteps(fits: Fits, from: number, to: number): number[] {
   const whole = bestStep(fits, from, to);
   let best = { at: whole.at, margin: whole.evidence - EVIDENCE };
   for (let size = (to - from) >> 1; size >= 6; size >>= 1) {
-    const needed = EVIDENCE + 5 + 2 * Math.log((to - from) / size);
+    const needed = EVIDENCE + 9 + 2 * Math.log((to - from) / size);
     for (let start = from; start + size / 2 < to; start += size >> 1) {
       const { at, evidence } = bestStep(fits, start, Math.min(start + size, to));
       if (evidence - needed > best.margin) best = { at, margin: evidence - needed };

@@ -78,7 +78,10 @@ export function mergeRuns(results: NamedRun[], { ci }: { ci: boolean }): Run {
     );
   }
   const runs = sorted.map(({ run }) => run);
-  for (const each of sorted) checkAlike(first, each);
+  // A shard that could not measure may not know its browser, and its own error says more than a mismatch would.
+  const sound = sorted.filter(({ run }) => run.error === undefined);
+  const [model = first] = sound;
+  for (const each of sound) checkAlike(model, each);
   checkOnce(sorted, (run) => [`Shard ${run.shard?.index}/${shard.count}`, ...run.cases.map(({ id }) => `Case ${id}`)]);
   checkComplete(runs, shard.count);
 
@@ -95,7 +98,7 @@ export function mergeRuns(results: NamedRun[], { ci }: { ci: boolean }): Run {
     startedAt: runs.map((run) => run.startedAt).sort()[0] ?? whole.startedAt,
     seconds: Math.max(...runs.map((run) => run.seconds)),
     environment: sharedEnvironment(
-      whole.environment,
+      model.run.environment,
       runs.map((run) => run.environment),
     ),
     error,

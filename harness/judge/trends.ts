@@ -25,7 +25,7 @@ export interface Trends {
   current: number;
   /** Like conditions, and the runs that measured a case under them. */
   lanes: { label: string; runs: number[] }[];
-  /** Only the current run's cases and metrics. The series that holds the current run comes first. */
+  /** Only the current run's cases and metrics. The series that holds the current run comes first, then the latest. */
   cases: { id: string; metrics: Record<string, Series[]> }[];
 }
 
@@ -98,9 +98,9 @@ export function buildTrends(current: HistoryEntry, history: HistoryEntry[]): Tre
       const key = `${label}\n${runs}`;
       const lane = laneIndices.get(key) ?? lanes.push({ label, runs }) - 1;
       laneIndices.set(key, lane);
-      return { lane, samples, isCurrent: runs.includes(currentIndex) };
+      return { lane, samples, recency: runs.includes(currentIndex) ? entries.length : (runs.at(-1) ?? 0) };
     });
-    return found.sort((a, b) => Number(b.isCurrent) - Number(a.isCurrent));
+    return found.sort((a, b) => b.recency - a.recency);
   };
 
   const cases = current.cases.map(({ id, values }) => {

@@ -4,13 +4,13 @@ import { METRIC_NAMES, metricInfo } from '../../harness/model/metrics.js';
 import type { Case, Measurement, Run } from '../../harness/model/result.js';
 import { isTime, timeCaveats } from '../digest.js';
 import { mainMetrics } from '../scaling.js';
-import { timeRatio } from '../wording.js';
+import { relativeChange, timeRatio } from '../wording.js';
 import { errorText } from './changes-section.js';
 import { type Child, h } from './dom.js';
-import { findingView, relativeChange } from './findings.js';
+import { findingView } from './findings.js';
 import { frameSection } from './frame-charts.js';
 import { breakable, disclosure, prose, section, table, verdictBadge } from './parts.js';
-import { pictures } from './pictures.js';
+import { pictureSection } from './pictures.js';
 import { ratioSection } from './ratios.js';
 import { caseHref, searchHref } from './route.js';
 import { trendExplorer } from './trend-section.js';
@@ -24,7 +24,7 @@ function changeOf(each: Case, metric: string): Child {
   return h('span', tone, timeRatio(each, metric) ?? relativeChange(base, head) ?? difference);
 }
 
-function tiles(each: Case): Child {
+export function tiles(each: Case): Child {
   const items = mainMetrics([each], false).map((metric) =>
     h(
       'div',
@@ -106,8 +106,7 @@ export function casePage(run: Run, trends: Trends, each: Case, metric: string | 
     h('li', {}, prose(note)),
   );
   const findings = each.findings.map((finding) => findingView(run, each, finding, { brief: false }));
-  const trend = trends.runs.length > 1 && trendExplorer(trends, [each], { metric });
-  const shots = pictures(each);
+  const trend = trendExplorer(trends, [each], { metric });
   return [
     h(
       'nav',
@@ -141,8 +140,8 @@ export function casePage(run: Run, trends: Trends, each: Case, metric: string | 
     findings.length > 0 && section('findings', 'Findings', false, h('div', 'card', findings)),
     ratioSection([each]),
     trend && section('trend', 'Trend', false, trend),
-    frameSection(each),
-    shots && section('pictures', 'Picture', 'The last measured frame.', h('div', 'card finding', shots)),
+    frameSection([each]),
+    pictureSection(each),
     metricSection(each),
   ];
 }

@@ -19,9 +19,13 @@ export function searchCases(cases: Case[], query: string): Case[] {
 
 export function caseTable(cases: Case[]): HTMLElement {
   const metrics = COLUMNS.filter((metric) => cases.some((each) => figureOf(each, metric) !== undefined));
+  const withRatios = metrics.filter((metric) => cases.some((each) => timeRatio(each, metric)));
   const cell = (each: Case, metric: string) => {
     const [value, ratio] = [figureOf(each, metric), timeRatio(each, metric)];
-    return value === undefined ? '–' : [formatValue(metric, value), ratio && h('span', 'ratio', ratio)];
+    return [
+      value === undefined ? '–' : formatValue(metric, value),
+      withRatios.includes(metric) && h('span', 'ratio', ratio),
+    ];
   };
   return h(
     'div',

@@ -59,7 +59,7 @@ function firstFew(title: string, cards: Child[]): Child {
 
 export function changesSection(run: Run): Child {
   const errors = [
-    ...(run.error === undefined ? [] : [card('warn', 'Error', 'The run could not measure', errorText(run.error))]),
+    ...(run.error === undefined ? [] : [card('warn', 'Error', 'The whole run', errorText(run.error))]),
     ...caseErrors(run.cases).map(({ text, cases: [each, ...others] }) =>
       card('warn', 'Error', each && caseLink(each.id), errorText(text), otherCases('Likewise', others)),
     ),
@@ -71,7 +71,7 @@ export function changesSection(run: Run): Child {
     h('p', 'step', h('span', {}, when), h('code', {}, command)),
   );
   const [accepted, improved] = [remarkCards(run, 'accepted'), remarkCards(run, 'improved')];
-  const changed = remarkCards(run, 'changed');
+  const [changed, advice] = [remarkCards(run, 'changed'), remarkCards(run, 'advice')];
   const notes = caseNotes(run.cases).map(({ text, cases }) =>
     h('div', 'card', h('p', 'finding', prose(text)), otherCases('In', cases)),
   );
@@ -81,7 +81,7 @@ export function changesSection(run: Run): Child {
     : 'Every expectation holds. There is nothing to compare the counts with yet.';
   return section(
     'changes',
-    'What changed',
+    run.verdict === 'error' ? 'What went wrong' : 'What changed',
     false,
     isQuiet && h('p', 'card empty', quiet),
     firstFew('errors', errors),
@@ -89,8 +89,8 @@ export function changesSection(run: Run): Child {
     steps,
     firstFew('accepted costs', accepted),
     firstFew('improvements', improved),
-    folded(ROLE_LOOKS.changed.title, changed),
-    folded('Advice', remarkCards(run, 'advice')),
+    run.verdict === 'pass' ? firstFew('changes', changed) : folded('Changed without failing', changed),
+    isQuiet && run.cases.length === 1 ? advice : folded('Advice', advice),
     folded('Notes', notes),
   );
 }

@@ -1,26 +1,19 @@
-import { formatRatio } from '../../harness/model/format.js';
 import { metricInfo } from '../../harness/model/metrics.js';
 import type { Case, Finding, Run } from '../../harness/model/result.js';
 import { type Role, roleOf } from '../digest.js';
 import { sourceUrl } from '../links.js';
-import { amount, type Location, movementOf, objectAmount, place, ratioOf } from '../wording.js';
+import { amount, type Location, movementOf, objectAmount, place, ratioOf, relativeChange } from '../wording.js';
 import { type Child, h } from './dom.js';
 import { badge, breakable, outLink, prose, type Tone } from './parts.js';
 import { pictures } from './pictures.js';
 
-export const ROLE_LOOKS: Record<Role, { word: string; title: string; tone: Tone }> = {
-  failure: { word: 'Failed', title: 'Failures', tone: 'bad' },
-  accepted: { word: 'Accepted', title: 'Accepted costs', tone: 'warn' },
-  changed: { word: 'Changed', title: 'Changed without failing', tone: 'plain' },
-  improved: { word: 'Improved', title: 'Improved', tone: 'good' },
-  advice: { word: 'Advice', title: 'Advice', tone: 'info' },
+export const ROLE_LOOKS: Record<Role, { word: string; tone: Tone }> = {
+  failure: { word: 'Failed', tone: 'bad' },
+  accepted: { word: 'Accepted', tone: 'warn' },
+  changed: { word: 'Changed', tone: 'plain' },
+  improved: { word: 'Improved', tone: 'good' },
+  advice: { word: 'Advice', tone: 'info' },
 };
-
-/** "×100" reads better than "+9900%". A base of zero has no ratio. */
-export function relativeChange(base: number | undefined, head: number | undefined): string | undefined {
-  if (base === undefined || head === undefined || base <= 0 || head < 0 || base === head) return undefined;
-  return head / base >= 3 ? `×${Number((head / base).toPrecision(3))}` : formatRatio(head / base);
-}
 
 function causeList(title: string, rows: { count: number; figure: string; what: Child }[]): Child {
   const most = Math.max(...rows.map(({ count }) => Math.abs(count)));

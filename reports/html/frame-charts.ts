@@ -1,10 +1,11 @@
 import type { Scale } from 'chart.js';
 import { formatMs, formatValue } from '../../harness/model/format.js';
 import type { Case } from '../../harness/model/result.js';
+import { isTime, worstFirst } from '../digest.js';
 import { type Mark, marksPlugin } from './chart-marks.js';
-import { color, figure, type Key, legend, plot, valueAxis } from './charts.js';
-import { type Child, h } from './dom.js';
-import { section } from './parts.js';
+import { color, dropDetachedCharts, figure, type Key, legend, plot, valueAxis } from './charts.js';
+import { type Child, fill, h } from './dom.js';
+import { picker, section } from './parts.js';
 
 const BUDGET_MS = 1000 / 60;
 
@@ -141,16 +142,15 @@ function stripPlot(counters: [string, number[]][], frames: number): HTMLElement 
   }));
 }
 
-export function frameSection(each: Case): Child {
+function frameChart(each: Case, control: Child): HTMLElement {
   const all = Object.entries(each.head?.series ?? {});
   const isHitch = ([name]: [string, number[]]) => Object.hasOwn(HITCHES, name);
-  const moved = all.filter(([name, values]) => !name.startsWith('time.') && largest(values) > 0);
+  const moved = all.filter(([name, values]) => !isTime(name) && largest(values) > 0);
   const counters = [...moved.filter(isHitch), ...moved.filter((it) => !isHitch(it) && new Set(it[1]).size > 1)];
-  const shown = [...all.filter(([name]) => name.startsWith('time.')), ...counters];
+  const shown = [...all.filter(([name]) => isTime(name)), ...counters];
   const frames = Math.max(0, ...shown.map(([, values]) => values.length));
-  if (frames === 0) return false;
 
-  const metricOf = (name: string) => (name.startsWith('time.') ? name : `frame.${name}`);
+  const metricOf = (name: string) => (isTime(name) ? name : `frame.${name}`);
   const tail = [
     'time.frame',
     'time.frameP95',
@@ -164,22 +164,46 @@ export function frameSection(each: Case): Child {
       : h('span', {}, h('code', 'muted', metric), ' ', h('strong', {}, formatValue(metric, value)));
   });
   const times = each.head?.series?.['time.frame'];
-  const late = times && `${times.filter((ms) => ms > BUDGET_MS).length} of ${times.length} frames took over 16.7 ms.`;
+  const late = times && `${times.filter((ms) => ms > BUDGET_MS).length} of ${times.length} frames over 16.7 ms`;
   const plots = [timePlot(each, frames, counters.length > 0), counters.length > 0 && stripPlot(counters, frames)];
+  return figure(h('div', 'controls', control, facts, late && h('span', 'muted', late)), plots, () => ({
+    label: 'Each measured frame',
+    headings: ['Frame', ...shown.map(([name]) => name)],
+    firstFigure: 1,
+    rows: Array.from({ length: frames }, (_, index) => [
+      String(index + 1),
+      ...shown.map(([name, values]) =>
+        values[index] === undefined ? '–' : formatValue(metricOf(name), values[index]),
+      ),
+    ]),
+  }));
+}
+
+/** It opens on the case that changed most or, among equals, on the one with the worst frame. */
+export function frameSection(cases: Case[]): Child {
+  const hasSeries = ({ head }: Case) =>
+    Object.entries(head?.series ?? {}).some(
+      ([name, values]) => (isTime(name) || Object.hasOwn(HITCHES, name)) && largest(values) > 0,
+    );
+  const offered = cases.filter((each) => each.verdict !== 'error' && hasSeries(each));
+  const worstFrame = ({ head }: Case) => largest(head?.series?.['time.frame'] ?? []);
+  const [first] = worstFirst(offered.toSorted((a, b) => worstFrame(b) - worstFrame(a)));
+  if (!first) return false;
+  const holder = h('div');
+  const show = (each: Case) => {
+    const ids = offered.map(({ id }) => id);
+    const onPick = (id: string) => {
+      show(offered[ids.indexOf(id)] ?? each);
+      dropDetachedCharts();
+      holder.querySelector('select')?.focus();
+    };
+    fill(holder, frameChart(each, cases.length > 1 && picker('Case', ids, each.id, onPick)));
+  };
+  show(first);
   return section(
     'frames',
     'Frame by frame',
-    [late, counters.length > 0 && ' The strip shows which frames compiled, uploaded or stalled.'],
-    figure(h('div', 'controls', facts), plots, () => ({
-      label: 'Each measured frame',
-      headings: ['Frame', ...shown.map(([name]) => name)],
-      firstFigure: 1,
-      rows: Array.from({ length: frames }, (_, index) => [
-        String(index + 1),
-        ...shown.map(([name, values]) =>
-          values[index] === undefined ? '–' : formatValue(metricOf(name), values[index]),
-        ),
-      ]),
-    })),
+    'For an action, a strip shows which frames compiled, uploaded or stalled.',
+    holder,
   );
 }

@@ -7,12 +7,14 @@ import type { Trends } from '../../harness/judge/trends.js';
 import { plural } from '../../harness/model/format.js';
 import type { Run } from '../../harness/model/result.js';
 import { headline, worstFirst } from '../digest.js';
-import { casePage } from './case-page.js';
+import { casePage, tiles } from './case-page.js';
 import { caseTable, searchCases } from './case-table.js';
 import { changesSection } from './changes-section.js';
 import { dropDetachedCharts } from './charts.js';
 import { type Child, fill, h } from './dom.js';
+import { frameSection } from './frame-charts.js';
 import { section } from './parts.js';
+import { pictureSection } from './pictures.js';
 import { ratioSection } from './ratios.js';
 import { caseHref, currentRoute, searchHref } from './route.js';
 import { scalingSection } from './scaling-charts.js';
@@ -29,12 +31,16 @@ function unpackTrends(): Promise<Trends> {
 }
 
 function overview(run: Run, trends: Trends): Child {
+  const lone = run.cases.length === 1 && run.cases[0];
   return [
     verdictHeader(run),
+    lone && tiles(lone),
     changesSection(run),
     ratioSection(run.cases),
     scalingSection(run),
     trendSection(run, trends),
+    frameSection(run.cases),
+    lone && pictureSection(lone),
     run.cases.length > 0 && section('cases', 'All cases', false, caseTable(run.cases)),
   ];
 }

@@ -2,6 +2,7 @@ import pixelmatch from 'pixelmatch';
 import { type Bitmap, shrink, THUMBNAIL_SIDE } from '../../harness/model/bitmap.js';
 import type { Case } from '../../harness/model/result.js';
 import { type Child, h } from './dom.js';
+import { section } from './parts.js';
 
 async function pixelsOf(image: HTMLImageElement): Promise<Bitmap> {
   await image.decode();
@@ -42,4 +43,9 @@ export function pictures({ base, head }: Case): Child {
     .catch(() => 'a picture cannot be read')
     .then((text) => outcome.append(text));
   return h('div', 'pictures', shot(before, 'Before'), shot(after, 'After'), shot(canvas, ['Difference: ', outcome]));
+}
+
+export function pictureSection(each: Case): Child {
+  const shots = pictures(each);
+  return shots && section('picture', 'Picture', 'The last measured frame.', h('div', 'card finding', shots));
 }

@@ -32,7 +32,7 @@ function scalingChart(scaling: Scaling, { name, values }: NonNullable<Scaling['a
         borderColor: color(seriesColor(index)),
         borderWidth: 2,
         // Equal lines would hide each other, so the upper ones have gaps.
-        borderDash: rows.some((other) => other.index > index && `${other.figures}` === `${figures}`) ? [5, 5] : [],
+        borderDash: rows.some((other) => other.index > index && `${other.figures}` === `${figures}`) ? [9, 9] : [],
         backgroundColor: color(seriesColor(index)),
         pointStyle: POINT_STYLES[index % POINT_STYLES.length],
         pointRadius: cases.map((each) => (fails(each) ? 5 : 3)),
@@ -58,7 +58,7 @@ function scalingChart(scaling: Scaling, { name, values }: NonNullable<Scaling['a
             axis.ticks = [];
             for (const value of values.toReversed()) {
               const next = axis.ticks[0]?.value ?? Number.POSITIVE_INFINITY;
-              if (isLogarithmic || next - value > (most - least) / 12) axis.ticks.unshift({ value });
+              if (isLogarithmic || next - value > (most - least) / 15) axis.ticks.unshift({ value });
             }
           },
           ticks: { autoSkip: false, maxRotation: 0, callback: (value) => formatNumber(Number(value)) },

@@ -5,10 +5,11 @@ import { commitUrl, shortHash } from '../links.js';
 import { describeChange } from '../shifts.js';
 import { clip } from '../wording.js';
 import { type Mark, marksPlugin } from './chart-marks.js';
-import { color, figure, type Key, legend, plot, valueAxis } from './charts.js';
+import { color, figure, type Key, legend, plot, seriesColor, valueAxis } from './charts.js';
 import { type Child, h } from './dom.js';
 import { badge, commitLink, formatDate, outLink } from './parts.js';
 
+const NAMED_LINES = 4;
 const DAY = new Intl.DateTimeFormat('en-US', { month: 'short', day: 'numeric', timeZone: 'UTC' });
 const MINUTE = new Intl.DateTimeFormat('en-GB', { timeStyle: 'short', timeZone: 'UTC' });
 
@@ -74,7 +75,7 @@ export function trendChart(trends: Trends, id: string, metric: string, all: Seri
     type: 'line',
     data: {
       datasets: lines.map(({ points, label }, index) => {
-        const tone = color(index === 0 ? 'series-1' : 'faint');
+        const tone = color(index < NAMED_LINES ? seriesColor(index) : 'faint');
         const radius = samples.length > 120 && points.length > 1 ? 0 : 2.5;
         return {
           label,
@@ -135,8 +136,8 @@ export function trendChart(trends: Trends, id: string, metric: string, all: Seri
 
   const keys: (Key | false)[] = [
     { color: 'series-1', shape: 'ring', label: 'This run' },
-    { color: 'series-1', label: lines[0]?.label },
-    lines.length > 1 && { color: 'faint', label: 'Under other conditions' },
+    ...lines.slice(0, NAMED_LINES).map(({ label }, index) => ({ color: seriesColor(index), label })),
+    lines.length > NAMED_LINES && { color: 'faint', label: 'Under other conditions' },
     changes.length > 0 && { color: 'bad', shape: 'band', label: 'Change point' },
     upgrades.length > 0 && { color: 'muted', shape: 'dashed', label: 'Browser upgrade' },
   ];

@@ -1,4 +1,4 @@
-import type { Trends } from '../../harness/judge/trends.js';
+import type { Series, Trends } from '../../harness/judge/trends.js';
 import { plural } from '../../harness/model/format.js';
 import { METRIC_NAMES } from '../../harness/model/metrics.js';
 import type { Case, Run } from '../../harness/model/result.js';
@@ -15,7 +15,8 @@ const MOST_SHIFTS = 8;
 /** A trend chart with its pickers. It opens on `wanted` if that was measured, else on what matters most in the case. */
 export function trendExplorer(trends: Trends, cases: Case[], wanted: { id?: string; metric?: string | null }): Child {
   const seriesById = new Map(trends.cases.map(({ id, metrics }) => [id, metrics]));
-  const offered = cases.filter(({ id }) => seriesById.has(id));
+  const hasPast = (all: Series[]) => all.length > 1 || all.some(({ values }) => values.length > 1);
+  const offered = cases.filter(({ id }) => Object.values(seriesById.get(id) ?? {}).some(hasPast));
   const holder = h('div', 'explorer');
   const show = (id: string | undefined, preferred: string | null | undefined, focus?: number) => {
     const each = offered.find((it) => it.id === id) ?? offered[0];
@@ -42,11 +43,13 @@ export function trendExplorer(trends: Trends, cases: Case[], wanted: { id?: stri
 
 export function trendSection(run: Run, trends: Trends): Child {
   if (trends.cases.length === 0) return false;
-  if (trends.runs.length < 2) {
-    const hint = 'This is the first run in the history. Trends and change points appear here from the next run on.';
+  const shifts = recentShifts(trends);
+  const [worst] = worstFirst(run.cases).filter((each) => each.verdict === 'fail' && each.head);
+  const explorer = trendExplorer(trends, run.cases, worst ?? shifts[0] ?? {});
+  if (!explorer) {
+    const hint = 'The history has no earlier run of these cases. Trends and change points appear here once it has.';
     return section('trends', 'Trends', false, h('p', 'card empty', hint));
   }
-  const shifts = recentShifts(trends);
   const rows = shifts.map(({ id, metric, change, others }) => {
     const { figures, when, commits } = changeSummary(trends, metric, change);
     const series = h('div', 'muted', h('code', {}, metric), others > 0 && ` and ${others} more series`);
@@ -54,17 +57,16 @@ export function trendSection(run: Run, trends: Trends): Child {
   });
   const shiftTable = (part: Child[][]) =>
     table({ label: 'Change points', headings: ['Series', 'Change', 'When', 'Commits'], rows: part });
-  const [worst] = worstFirst(run.cases).filter((each) => each.verdict === 'fail' && each.head);
   const older = rows.slice(MOST_SHIFTS);
   return section(
     'trends',
     'Trends',
     `${plural(trends.runs.length, 'run')}, with ${plural(shifts.length, 'change point')}. A point leads to its commit.`,
-    trendExplorer(trends, run.cases, worst ?? shifts[0] ?? {}),
+    explorer,
     rows.length > 0 &&
       h(
         'div',
-        'card',
+        'card shifts',
         shiftTable(rows.slice(0, MOST_SHIFTS)),
         older.length > 0 && disclosure(`${older.length} older`, () => shiftTable(older), 'behind'),
       ),
