@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import type { Browser } from 'puppeteer-core';
-import { median } from 'simple-statistics';
+import { quantile } from 'simple-statistics';
 import { resolveBrowser } from '../../harness/browser/find.js';
 import { launchBrowser } from '../../harness/browser/launch.js';
 import { PACKAGE_ROOT } from '../../harness/bundles.js';
@@ -14,7 +14,7 @@ import { PACKAGE_ROOT } from '../../harness/bundles.js';
 export interface SpyCost {
   api: string;
   callsPerFrame: number;
-  /** Microseconds a call, from median frames. */
+  /** Microseconds a call, at the 10th percentile of frames: one pre-emption outlasts a whole frame. */
   bareMicroseconds: number;
   addedMicroseconds: number;
   /** Bytes of JavaScript heap with spies on, after a collection. */
@@ -64,7 +64,7 @@ async function measureApi(browser: Browser, url: string, api: string): Promise<S
   const heapAfter600 = await spied.heap();
   await spied.close();
 
-  const perCall = (times: number[]) => (1000 * median(times)) / calls;
+  const perCall = (times: number[]) => (1000 * quantile(times, 0.1)) / calls;
   const bareMicroseconds = perCall(bareTimes);
   const addedMicroseconds = perCall(spiedTimes) - bareMicroseconds;
   return { api, callsPerFrame: calls, bareMicroseconds, addedMicroseconds, heapAfter60, heapAfter600 };

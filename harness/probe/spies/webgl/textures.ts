@@ -97,21 +97,8 @@ const texImage3D: Call<Gl['texImage3D']> = (
   return specify(gl, target, level, storageFormat(stored, type), width, height, depth);
 };
 
-const texSubImage3D: Call<Gl['texSubImage3D']> = (
-  gl,
-  _t,
-  _l,
-  _x,
-  _y,
-  _z,
-  width,
-  height,
-  depth,
-  format,
-  type,
-  pixels,
-) => {
-  if (hasPixels(pixels)) upload(gl, pixelFormat(format, type), width, height, depth);
+const texSubImage3D: Call<Gl['texSubImage3D']> = (gl, _t, _l, _x, _y, _z, w, h, d, format, type, pixels) => {
+  if (hasPixels(pixels)) upload(gl, pixelFormat(format, type), w, h, d);
 };
 
 // GL takes compressed data only at exactly the size of the region's blocks, whichever overload supplies it.

@@ -106,6 +106,24 @@ test('a page sees the same results, exceptions, errors and pixels with spies as 
   expect(Object.values(spied[0].counts).every(Number.isSafeInteger)).toBe(true);
 });
 
+test('invalid WebGPU work reaches the error scope, and a call that throws counts in calls alone', async () => {
+  const { value, error, counts } = await run('webgpu', ({ device, start }) => {
+    const texture = device.createTexture({ size: [0], mipLevelCount: 2 ** 32 - 1, format: 'r8unorm', usage: 0 });
+    texture.createView(null);
+    const pass = device.createCommandEncoder().beginRenderPass({ colorAttachments: [] });
+    pass.setVertexBuffer(2 ** 32 - 1, undefined);
+    pass.end();
+    pass.setStencilReference(1);
+    start();
+    try {
+      device.queue.submit(null);
+    } catch (thrown) {
+      return thrown.name;
+    }
+  });
+  expect([value, typeof error, counts]).toEqual(['TypeError', 'string', { calls: 1 }]);
+});
+
 test('a view of a detached buffer, which throws when measured, uploads no bytes', async () => {
   const { counts } = await run('webgl2', ({ gl, buffer, start }) => {
     const view = new DataView(new ArrayBuffer(8));

@@ -64,13 +64,22 @@ function glStage(api) {
     gl.linkProgram(linked);
     return linked;
   };
+  const mesh = () => {
+    gl.useProgram(program());
+    for (const target of [gl.ARRAY_BUFFER, gl.ELEMENT_ARRAY_BUFFER]) {
+      bound(gl, 'Buffer', target);
+      gl.bufferData(target, 64, gl.STATIC_DRAW);
+    }
+    gl.enableVertexAttribArray(0);
+    gl.vertexAttribPointer(0, 1, gl.FLOAT, false, 0, 0);
+  };
   const texture = (target = gl.TEXTURE_2D) => bound(gl, 'Texture', target);
   const close = () => {
     const error = gl.getError();
     gl.getExtension('WEBGL_lose_context')?.loseContext();
     return error === 0 ? null : `GL error 0x${error.toString(16)}`;
   };
-  return { gl, program, texture, buffer: (target) => bound(gl, 'Buffer', target), close };
+  return { gl, program, mesh, texture, buffer: (target) => bound(gl, 'Buffer', target), close };
 }
 
 function bound(gl, kind, target) {

@@ -50,15 +50,9 @@ describe.each(['webgl', 'webgl2'])('%s', (api) => {
   });
 
   test('multi-draws, from typed arrays, arrays and iterators, at offsets', async () => {
-    const counts = await countsOf(api, ({ gl, program, buffer, start }) => {
+    const counts = await countsOf(api, ({ gl, mesh, start }) => {
       const multi = gl.getExtension('WEBGL_multi_draw');
-      gl.useProgram(program());
-      gl.enableVertexAttribArray(0);
-      buffer(gl.ARRAY_BUFFER);
-      gl.bufferData(gl.ARRAY_BUFFER, 64, gl.STATIC_DRAW);
-      gl.vertexAttribPointer(0, 1, gl.FLOAT, false, 0, 0);
-      buffer(gl.ELEMENT_ARRAY_BUFFER);
-      gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, 64, gl.STATIC_DRAW);
+      mesh();
       const [zeros, mode, type] = [[0, 0, 0], gl.TRIANGLES, gl.UNSIGNED_BYTE];
       start();
       multi.multiDrawArraysWEBGL(mode, zeros, 0, new Int32Array([99, 3, 6, 99]), 1, 2);
@@ -116,17 +110,11 @@ describe.each(['webgl', 'webgl2'])('%s', (api) => {
 });
 
 test('WebGL 1 extensions count like the core methods that replaced them', async () => {
-  const [counts, methods] = await resultOf('webgl', ({ gl, program, buffer, start, counts, methods }) => {
+  const [counts, methods] = await resultOf('webgl', ({ gl, mesh, start, counts, methods }) => {
     gl.getExtension('ANGLE_instanced_arrays');
     const instancing = gl.getExtension('ANGLE_instanced_arrays');
     const arrays = gl.getExtension('OES_vertex_array_object');
-    gl.useProgram(program());
-    gl.enableVertexAttribArray(0);
-    buffer(gl.ARRAY_BUFFER);
-    gl.bufferData(gl.ARRAY_BUFFER, 12, gl.STATIC_DRAW);
-    gl.vertexAttribPointer(0, 1, gl.FLOAT, false, 0, 0);
-    buffer(gl.ELEMENT_ARRAY_BUFFER);
-    gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, 8, gl.STATIC_DRAW);
+    mesh();
     start();
     instancing.drawArraysInstancedANGLE(gl.TRIANGLES, 0, 3, 5);
     instancing.drawElementsInstancedANGLE(gl.TRIANGLES, 6, gl.UNSIGNED_BYTE, 0, 2);
@@ -155,10 +143,8 @@ test('WebGL 1 extensions count like the core methods that replaced them', async 
 });
 
 test('WebGL 2 draws, clears and passes', async () => {
-  const counts = await countsOf('webgl2', ({ gl, program, buffer, start }) => {
-    gl.useProgram(program());
-    buffer(gl.ELEMENT_ARRAY_BUFFER);
-    gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, 16, gl.STATIC_DRAW);
+  const counts = await countsOf('webgl2', ({ gl, mesh, start }) => {
+    mesh();
     const framebuffer = gl.createFramebuffer();
     start();
     gl.drawArraysInstanced(gl.TRIANGLES, 0, 3, 7);
