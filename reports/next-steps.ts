@@ -1,6 +1,7 @@
 import type { Case, Finding, Run } from '../harness/model/result.js';
 
-const quote = (word: string) => (/^[\w./=@:+][\w./=@:+-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+export const quote = (word: string) =>
+  /^[\w./=@:+][\w./=@:+-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
 const flags = (flag: string, cases: Case[], nameOf: (each: Case) => string) =>
   [...new Set(cases.map(nameOf))].map((name) => `${flag} ${quote(name)}`).join(' ');

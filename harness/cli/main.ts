@@ -1,2 +1,34 @@
 #!/usr/bin/env node
-export {};
+import { createRequire } from 'node:module';
+import { constants } from 'node:os';
+import { Command, CommanderError } from 'commander';
+import { FramegateError } from '../model/errors.js';
+import { EXIT_STATUS } from '../model/verdict.js';
+import { endProgress } from './output.js';
+import { reportCommand } from './report.js';
+import { runCommand } from './run.js';
+
+/** Node's own status for a crash is 1, which would read as a regression. */
+function fail(error: unknown): never {
+  if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : EXIT_STATUS.error);
+  endProgress();
+  console.error(error instanceof FramegateError ? error.message : error);
+  process.exit(EXIT_STATUS.error);
+}
+
+process.on('uncaughtException', fail);
+// Exiting runs the hooks that end browsers and remove temporary folders.
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+  process.on(signal, () => process.exit(128 + constants.signals[signal]));
+}
+// A reader that leaves early, as `head` does, must not change the verdict.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+
+const { version, description } = createRequire(import.meta.url)('framegate/package.json');
+const program = new Command('framegate')
+  .description(description)
+  .version(version)
+  .addHelpText('after', '\nExit status: 0 pass, 1 regression, 2 could not measure or bad usage.')
+  .exitOverride();
+for (const command of [runCommand(), reportCommand()]) program.addCommand(command.copyInheritedSettings(program));
+await program.parseAsync().catch(fail);

@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { afterAll, beforeAll } from 'vitest';
 import { resolveBrowser } from '../../harness/browser/find.js';
-import { launchBrowser } from '../../harness/browser/launch.js';
+import { closeBrowser, launchBrowser } from '../../harness/browser/launch.js';
 
 /**
  * Bundles a module and loads it in a real browser on SwiftShader, without the probe, for the tests of one file.
@@ -44,7 +44,7 @@ export function fixturePage(moduleUrl, buildOptions = {}) {
     await fixture.reload();
   });
   afterAll(async () => {
-    await browser?.close();
+    if (browser) await closeBrowser(browser);
     server?.close();
   });
   return fixture;

@@ -1,0 +1,33 @@
+import { FramegateError } from '../model/errors.js';
+import type { Api, Gpu } from '../model/result.js';
+
+const SOFTWARE = /swiftshader|llvmpipe|lavapipe|softpipe|basic render|\bwarp\b|software/i;
+const VENDORS: [folder: string, pattern: RegExp][] = [
+  ['swiftshader', /swiftshader/i],
+  ['nvidia', /nvidia/i],
+  ['amd', /\b(amd|ati|radeon)\b/i],
+  ['intel', /intel/i],
+  ['apple', /apple/i],
+  ['qualcomm', /qualcomm|adreno/i],
+  ['arm', /\b(arm|mali)\b/i],
+];
+
+/** The folder under `baselines/` for an adapter's name. */
+export function adapterFolder(adapter: string): string {
+  return VENDORS.find(([, pattern]) => pattern.test(adapter))?.[0] ?? 'other';
+}
+
+/** Flags prove nothing: this checks what a page really got. */
+export function verifyAdapter(gpu: Gpu, { api, adapter }: { api: Api; adapter: string }): void {
+  const got = `${api === 'webgpu' ? 'WebGPU' : 'WebGL'} runs on "${adapter}"`;
+  if (gpu === 'swiftshader' && adapterFolder(adapter) !== 'swiftshader') {
+    throw new FramegateError(
+      `${got}, not on SwiftShader. Unset VK_DRIVER_FILES and VK_ICD_FILENAMES, or pass --gpu hardware to measure that adapter.`,
+    );
+  }
+  if (gpu === 'hardware' && (SOFTWARE.test(adapter) || adapter === '')) {
+    throw new FramegateError(
+      `--gpu hardware found no GPU: ${got}. Check the driver with \`framegate doctor --gpu hardware\`, or use --gpu swiftshader.`,
+    );
+  }
+}

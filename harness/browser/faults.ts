@@ -1,0 +1,77 @@
+import type { CDPSession, Page } from 'puppeteer-core';
+import { messageOf } from '../model/errors.js';
+
+/** Something that went wrong in a page. `text` is what `allow` is matched against. */
+export interface Fault {
+  text: string;
+  remedy: string;
+  /** Where it was thrown, in served code, counted from 1. */
+  position?: { url: string; line: number; column: number };
+}
+
+/** Invalid WebGL calls throw nothing: Blink and the GPU process only log them. */
+const GL_ERROR = /WebGL: (INVALID_|OUT_OF_MEMORY)|GL_INVALID_|GL_OUT_OF_MEMORY|GL ERROR/;
+/** What a browser asks for unbidden. */
+const UNBIDDEN = /\/(favicon\.\w+|apple-touch-icon[\w-]*\.png)$/;
+const ALLOW = 'If it is harmless, add a pattern for it to `allow`.';
+
+export const glFault = (message: string): Fault => ({
+  text: `Invalid WebGL call: ${message.replace(/^\[[^\]]*\] ?/, '').trim()}`,
+  remedy: `The browser skips such a call, so the frame is not what the code asked for. ${ALLOW}`,
+});
+
+export const gpuFault = (message: string): Fault => ({
+  text: `WebGPU validation error: ${message}`,
+  remedy: `The browser skips invalid work, so the frame is not what the code asked for. ${ALLOW}`,
+});
+
+function thrownFault(error: unknown): Fault {
+  const frames = [...String((error as Error | undefined)?.stack).matchAll(/(https?:\/\/\S+?):(\d+):(\d+)/g)];
+  const [, url, line, column] = frames[0] ?? [];
+  const name = error instanceof Error && error.name !== 'Error' ? `${error.name}: ` : '';
+  return {
+    text: `The page threw ${name}${messageOf(error).split(/\n\s+at /)[0]}`,
+    remedy: `Mend it, or see it in a window with --headed. ${ALLOW}`,
+    position: url === undefined ? undefined : { url, line: Number(line), column: Number(column) },
+  };
+}
+
+/** Reports the faults that the browser, not the probe, knows of. */
+export async function watchFaults(
+  page: Page,
+  client: CDPSession,
+  origin: string,
+  report: (fault: Fault) => void,
+): Promise<void> {
+  const short = (url: string) => (url.startsWith(`${origin}/`) ? url.slice(origin.length) : url).slice(0, 300);
+  const missing = (url: string, why: string) => {
+    if (UNBIDDEN.test(url)) return;
+    report({
+      text: `${short(url)} did not load: ${why}`,
+      remedy: `Check that it exists and that its server is running. ${ALLOW}`,
+    });
+  };
+  page.on('pageerror', (error) => report(thrownFault(error)));
+  page.on('dialog', (dialog) => {
+    report({
+      text: `The page opened a dialog (${dialog.type()}): ${dialog.message()}`,
+      remedy: `Nobody is there to answer it, so it was dismissed. ${ALLOW}`,
+    });
+    dialog.dismiss().catch(() => {});
+  });
+  page.on('response', (response) => {
+    if (response.status() >= 400) missing(response.url(), `${response.status()} ${response.statusText()}`.trim());
+  });
+  page.on('requestfailed', (request) => {
+    const why = request.failure()?.errorText ?? 'failed';
+    // Pages cancel requests that they no longer need.
+    if (why !== 'net::ERR_ABORTED') missing(request.url(), why);
+  });
+  client.on('Log.entryAdded', ({ entry }) => {
+    if (!GL_ERROR.test(entry.text)) return;
+    const frame = entry.stackTrace?.callFrames.find(({ url }) => url.startsWith('http'));
+    const position = frame && { url: frame.url, line: frame.lineNumber + 1, column: frame.columnNumber + 1 };
+    report({ ...glFault(entry.text), position });
+  });
+  await client.send('Log.enable');
+}

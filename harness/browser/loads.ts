@@ -1,0 +1,58 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { HTTPRequest, Page } from 'puppeteer-core';
+
+/** The probe follows fetches itself, to the end of the body. Streams never end. */
+const AWAITED = new Set(['document', 'script', 'stylesheet', 'image', 'font', 'other']);
+const PATIENCE_MS = 20_000;
+/** A script compiles off the main thread after it has arrived, and nothing reports when that is over. */
+const COMPILE_GRACE_MS = 50;
+
+/** What the document itself is loading, which no script in the page can see. */
+export class Loads {
+  readonly notes: string[] = [];
+  readonly #pending = new Set<HTTPRequest>();
+  #finished: string[] = [];
+  #onFinish: (() => void) | undefined;
+
+  constructor(page: Page) {
+    page.on('request', (request) => {
+      if (AWAITED.has(request.resourceType()) && request.frame() !== null) this.#pending.add(request);
+    });
+    const finish = (request: HTTPRequest) => {
+      if (this.#pending.delete(request)) this.#finished.push(request.resourceType());
+      this.#onFinish?.();
+    };
+    page.on('requestfinished', finish).on('requestfailed', finish);
+  }
+
+  /** Forgets the loads that have finished, when the page is known to have dealt with them. */
+  forget(): void {
+    this.#finished = [];
+  }
+
+  /** Waits until nothing is loading. Resolves to whether anything has loaded since the last call. */
+  async idle(): Promise<boolean> {
+    while (this.#pending.size > 0) await this.#progress();
+    const finished = this.#finished.splice(0);
+    if (finished.includes('script')) await delay(COMPILE_GRACE_MS);
+    return finished.length > 0;
+  }
+
+  #progress(): Promise<void> {
+    return new Promise((resolve) => {
+      const timer = setTimeout(() => {
+        for (const request of this.#pending) {
+          this.notes.push(
+            `${request.url().slice(0, 200)} was still loading after ${PATIENCE_MS / 1000} s, so the clock went on without it.`,
+          );
+        }
+        this.#pending.clear();
+        resolve();
+      }, PATIENCE_MS).unref();
+      this.#onFinish = () => {
+        clearTimeout(timer);
+        resolve();
+      };
+    });
+  }
+}

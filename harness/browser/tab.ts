@@ -1,0 +1,173 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { BrowserContext, CDPSession, Page } from 'puppeteer-core';
+import type { z } from 'zod';
+import { readBundle } from '../bundles.js';
+import { SourceResolver } from '../measure/source-maps.js';
+import { FramegateError } from '../model/errors.js';
+import type { Pass, ProbeSettings } from '../model/protocol.js';
+import { allowsMessage } from '../model/settings.js';
+import { validate } from '../model/validation.js';
+import type { PlannedCase } from '../targets/cases.js';
+import type { Site } from '../targets/site.js';
+import { type Fault, watchFaults } from './faults.js';
+import type { BrowserSlot } from './lab.js';
+import { Loads } from './loads.js';
+
+const CLOSE_PATIENCE_MS = 3000;
+/** A call fails a moment before the event that says why. */
+const CAUSE_PATIENCE_MS = 200;
+const resolvers = new WeakMap<Site, SourceResolver>();
+let probe: string | undefined;
+
+export function resolverFor(site: Site): SourceResolver {
+  const resolver = resolvers.get(site) ?? new SourceResolver(site);
+  resolvers.set(site, resolver);
+  return resolver;
+}
+
+function probeScript(settings: ProbeSettings): string {
+  probe ??= readBundle('probe.js');
+  return `{const FRAMEGATE_SETTINGS = ${JSON.stringify(settings)};\n${probe}\n}\n//# sourceURL=framegate:probe`;
+}
+
+/** Runs in the page. */
+function callProbe(path: string, args: unknown[]): unknown {
+  const names = ['__framegate', ...path.split('.')];
+  const method = names.pop() as string;
+  const holder = names.reduce<object>((parent, name) => Reflect.get(parent, name), globalThis);
+  return Reflect.apply(Reflect.get(holder, method), holder, args);
+}
+
+/** One fresh page with the probe in it. The first fault, a crash or the deadline fails whatever is waiting on it. */
+export class Tab {
+  // All three are set by `open`.
+  page!: Page;
+  client!: CDPSession;
+  loads!: Loads;
+  /** Whether any invalid WebGL call was logged, allowed or not. */
+  loggedGlError = false;
+  readonly #slot: BrowserSlot;
+  readonly #planned: PlannedCase;
+  readonly #waiters = new Set<(error: Error) => void>();
+  readonly #deadline: NodeJS.Timeout;
+  #context: BrowserContext | undefined;
+  #failure: Promise<Error> | undefined;
+  #isWedged = false;
+  #firstConsoleError: string | undefined;
+  #stopListening: (() => void) | undefined;
+
+  constructor(slot: BrowserSlot, planned: PlannedCase) {
+    this.#slot = slot;
+    this.#planned = planned;
+    const hang = `It hung: the page had not finished after ${slot.timeout} s (timeout). Look for an endless loop or a promise that never settles; if it is only slow, raise --timeout or lower \`frames\`.`;
+    this.#deadline = setTimeout(() => this.#breakDown(hang), slot.timeout * 1000);
+  }
+
+  async open(pass: Pass): Promise<void> {
+    const { site, settings, kind } = this.#planned;
+    const browser = await this.guard(this.#slot.get());
+    const gone = () =>
+      this.#breakDown('The browser closed or was killed while this case ran. Check the memory, and run again.');
+    browser.on('disconnected', gone);
+    this.#stopListening = () => browser.off('disconnected', gone);
+    this.#context = await this.guard(browser.createBrowserContext());
+    const page = await this.guard(this.#context.newPage());
+    this.page = page;
+    this.client = await this.guard(page.createCDPSession());
+    this.loads = new Loads(page);
+    const script = probeScript({ pass, kind });
+    page.on('error', () =>
+      this.#breakDown('The tab crashed, most likely out of memory. Look for a leak, or make the scene smaller.'),
+    );
+    // Sent at once, so that it is ahead of the message with which Puppeteer lets the worker start.
+    page.on(
+      'workercreated',
+      ({ client }) => void client.send('Runtime.evaluate', { expression: script }).catch(() => {}),
+    );
+    page.on('console', (message) => {
+      if (message.type() === 'error') this.#firstConsoleError ??= message.text().slice(0, 600);
+      for (const handle of message.args()) void handle.dispose();
+    });
+    page.setDefaultTimeout(0);
+    await this.guard(
+      Promise.all([
+        watchFaults(page, this.client, new URL(site.url).origin, (fault) => this.report(fault)),
+        page.evaluateOnNewDocument(script),
+        page.setViewport({ ...settings.viewport, deviceScaleFactor: 1 }),
+        page.setBypassServiceWorker(true),
+      ]),
+    );
+    await this.guard(page.goto(site.url));
+    this.loads.forget();
+  }
+
+  /** Fails the page, unless its settings allow the fault. */
+  report({ text, remedy, position }: Fault): void {
+    this.loggedGlError ||= text.startsWith('Invalid WebGL call');
+    if (allowsMessage(this.#planned.settings, text)) return;
+    this.#fail(async () => {
+      const found =
+        position && (await resolverFor(this.#planned.site).locate(position.url, position.line, position.column));
+      // An engine logs a shader's compile errors there, ahead of the invalid call that follows from them.
+      const logged = this.#firstConsoleError;
+      const hint =
+        logged === undefined || logged.startsWith('Failed to load resource')
+          ? []
+          : [`The console's first error: ${logged}`];
+      return [found ? `${text} (${found.file}:${found.line})` : text, ...hint, remedy].join('\n');
+    });
+  }
+
+  /** Settles as `work` does, unless the page fails first. */
+  guard<Result>(work: Promise<Result>): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      this.#waiters.add(reject);
+      const passOn = () => this.#failure?.then(reject);
+      passOn();
+      work
+        .then(
+          (result) => passOn() ?? resolve(result),
+          (error) => delay(this.#failure ? 0 : CAUSE_PATIENCE_MS).then(() => passOn() ?? reject(error)),
+        )
+        .finally(() => this.#waiters.delete(reject));
+    });
+  }
+
+  /** Calls a method of the probe's driver, and validates its reply. */
+  async call<Schema extends z.ZodType>(schema: Schema, path: string, ...args: unknown[]): Promise<z.output<Schema>> {
+    const reply = await this.guard(this.page.evaluate(callProbe, path, args)).catch((error: Error) => {
+      if (!/context was destroyed|navigated/.test(error.message)) throw error;
+      throw new FramegateError(
+        `The page navigated to ${this.page.url()} while it was measured. Name that page as the target.`,
+      );
+    });
+    return validate(schema, reply, `The page's reply to ${path}`, 'Check that it does not replace built-in objects.');
+  }
+
+  async close(): Promise<void> {
+    clearTimeout(this.#deadline);
+    this.#stopListening?.();
+    const closing = this.#isWedged
+      ? undefined
+      : this.#context?.close().then(
+          () => true,
+          () => false,
+        );
+    const isClosed = await Promise.race([closing, delay(CLOSE_PATIENCE_MS, false, { ref: false })]);
+    // The GPU process may be as stuck as the page was, so the next case gets a new browser.
+    if (!isClosed) await this.#slot.reset();
+  }
+
+  #breakDown(message: string): void {
+    this.#isWedged = true;
+    this.#fail(async () => message);
+  }
+
+  #fail(describe: () => Promise<string>): void {
+    this.#failure ??= describe().then(
+      (message) => new FramegateError(message),
+      (error: Error) => error,
+    );
+    for (const reject of this.#waiters) void this.#failure.then(reject);
+  }
+}

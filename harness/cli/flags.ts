@@ -1,0 +1,43 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { DEFAULT_TIMEOUT_SECONDS } from '../browser/lab.js';
+import { LIMITS } from '../model/limits.js';
+import { DEFAULT_OUT } from '../run/options.js';
+
+export const collect = (value: string, earlier: string[] = []) => [...earlier, value];
+
+export function seconds(text: string): number {
+  const value = Number(text);
+  if (value > 0 && value <= LIMITS.timeoutSeconds) return value;
+  throw new InvalidArgumentError(`Give seconds, above 0 and at most ${LIMITS.timeoutSeconds}.`);
+}
+
+function shard(text: string): { index: number; count: number } {
+  const [index = 0, count = 0] = /^(\d{1,6})\/(\d{1,6})$/.exec(text)?.slice(1).map(Number) ?? [];
+  if (index >= 1 && index <= count) return { index, count };
+  throw new InvalidArgumentError('Give I/N with I from 1 to N, such as 2/4.');
+}
+
+/** The flags that choose the browser and the adapter. */
+export function withBrowserFlags(command: Command): Command {
+  return command
+    .addOption(
+      new Option('--gpu <kind>', 'the adapter, verified in every page')
+        .choices(['swiftshader', 'hardware'])
+        .default('swiftshader'),
+    )
+    .option('--browser <path>', 'a Chrome or Chromium executable (default: PUPPETEER_EXECUTABLE_PATH, or one found)');
+}
+
+/** The flags of every command that measures; they parse to `SharedOptions`. */
+export function withSharedFlags(command: Command): Command {
+  return withBrowserFlags(command)
+    .option('--filter <text>', 'only cases whose id contains the text; repeatable', collect)
+    .option('--counts-only', 'no timing')
+    .option('--ci', 'a case without a baseline fails, and a baseline without a case (default: on when CI is set)')
+    .option('--explain', 'advice for every case, with source lines')
+    .option('--out <dir>', 'the folder for result.json and the reports', DEFAULT_OUT)
+    .option('--history <dir>', 'the folder of earlier runs (default: <out>/history)')
+    .option('--shard <I/N>', 'measure one of N parts; `framegate report` merges them', shard)
+    .option('--config <file>', 'the config (default: framegate.config.ts, if there is one)')
+    .option('--timeout <seconds>', 'the limit for one page', seconds, DEFAULT_TIMEOUT_SECONDS);
+}

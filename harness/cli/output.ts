@@ -1,0 +1,31 @@
+import { join } from 'node:path';
+import { annotations } from '../../reports/annotations.js';
+import { terminalReport } from '../../reports/terminal.js';
+import { plainLine } from '../../reports/wording.js';
+import type { Run } from '../model/result.js';
+import { EXIT_STATUS } from '../model/verdict.js';
+
+const CLEAR_LINE = '\r\x1b[K';
+
+/** Progress goes to standard error: one line that is rewritten on a terminal, and a log elsewhere. */
+export function printProgress(message: string): void {
+  const { stderr } = process;
+  const line = plainLine(message);
+  stderr.write(stderr.isTTY ? CLEAR_LINE + line.slice(0, (stderr.columns || 80) - 1) : `${line}\n`);
+}
+
+export function endProgress(): void {
+  if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE);
+}
+
+/** Prints a run and sets the exit status. `command` starts the command that the report suggests running next. */
+export function printRun(run: Run, { out, command }: { out: string; command: string }): void {
+  const { stdout } = process;
+  endProgress();
+  const color = stdout.isTTY === true && stdout.hasColors();
+  stdout.write(
+    terminalReport(run, { color, width: stdout.columns || 120, reportPath: join(out, 'report.html'), command }),
+  );
+  if (process.env.GITHUB_ACTIONS) stdout.write(annotations(run));
+  process.exitCode = EXIT_STATUS[run.verdict];
+}

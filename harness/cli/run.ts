@@ -1,0 +1,34 @@
+import { Command } from 'commander';
+import { quote } from '../../reports/next-steps.js';
+import { type RunOptions, run } from '../run.js';
+import { withSharedFlags } from './flags.js';
+import { printProgress, printRun } from './output.js';
+
+const EXAMPLES = `
+Examples:
+  framegate run                                 every *.scenario.ts, or the config's targets
+  framegate run index.html --update             measure a page, and record its baseline
+  framegate run dist --explain                  advice, with source lines
+  framegate run --filter n=500 --gpu hardware   some cases, on the real GPU`;
+
+/** The command that would measure the same cases again. */
+function sameCommand(targets: string[], { gpu, config }: RunOptions): string {
+  const { npm_lifecycle_event: script, npm_lifecycle_script: line = '' } = process.env;
+  const flags = [...(gpu === 'hardware' ? ['--gpu', gpu] : []), ...(config ? ['--config', config] : [])];
+  const isScript = script !== undefined && script !== 'npx' && /(framegate|main\.js) run$/.test(line);
+  return [isScript ? `npm run ${script} --` : 'npx framegate run', ...[...targets, ...flags].map(quote)].join(' ');
+}
+
+export function runCommand(): Command {
+  const command = new Command('run')
+    .description('measure, and judge against expectations and baselines')
+    .argument('[targets...]', 'pages (.html, folder, script or URL), *.scenario.ts files, or folders of them');
+  return withSharedFlags(command)
+    .option('--update', 'rewrite the baselines of the cases that ran; a full run also removes those without a case')
+    .option('--headed', 'show one case in a window, for debugging')
+    .addHelpText('after', EXAMPLES)
+    .action(async (targets: string[], flags: RunOptions & { out: string }) => {
+      const result = await run({ ...flags, targets, onProgress: printProgress });
+      printRun(result, { out: flags.out, command: sameCommand(targets, flags) });
+    });
+}

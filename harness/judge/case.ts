@@ -1,0 +1,96 @@
+import type { Reference } from '../model/baseline.js';
+import type { Tolerances } from '../model/config.js';
+import type { Counts } from '../model/counts.js';
+import type { Check } from '../model/expectation.js';
+import type { Case, Finding, Params } from '../model/result.js';
+import { advise } from './advice.js';
+import { explain } from './causes.js';
+import { findVanished, judgeCounts, judgeStability } from './counts.js';
+import { type Anchors, expectedMetrics, findUnmeasured, judgeExpectations } from './expectations.js';
+import { judgePicture } from './picture.js';
+import { rankFindings } from './ranking.js';
+
+export interface Subject {
+  id: string;
+  scenario: string;
+  params: Params;
+  kind: 'scenario' | 'page';
+  checks: readonly Check[];
+}
+
+export interface Judging {
+  tolerances: Tolerances;
+  anchors: Anchors;
+  /** Advice gets its source lines. */
+  explain?: boolean;
+  /** Whether a failing count or picture is intended. `vanished` asks the same of measuring less than before. */
+  accepts?(finding: Finding | 'vanished'): boolean;
+}
+
+export function erroredCase({ id, scenario, params }: Subject, error: string): Case {
+  return { id, scenario, params, verdict: 'error', error, findings: [] };
+}
+
+/** Adds findings, such as those on times, to a judged case. */
+export function withFindings(judged: Case, more: readonly Finding[]): Case {
+  const findings = rankFindings([...judged.findings, ...more]);
+  const verdict = judged.verdict !== 'error' && findings.some(({ fails }) => fails) ? 'fail' : judged.verdict;
+  return { ...judged, verdict, findings };
+}
+
+function withCauses(finding: Finding, { causes }: Counts, reference: Reference | undefined, wanted: boolean): Finding {
+  const { kind, metric, base, head } = finding;
+  if (!causes || metric === undefined || kind === 'picture') return finding;
+  if (kind === 'advice') return wanted ? { ...finding, ...explain(metric, causes) } : finding;
+  if (kind === 'count')
+    return (head ?? 0) > (base ?? 0) ? { ...finding, ...explain(metric, causes, reference?.causes) } : finding;
+  const before = reference?.measurement.metrics[metric];
+  const hasGrown = before !== undefined && head !== undefined && head > before;
+  return {
+    ...finding,
+    ...(hasGrown && { base: before }),
+    ...explain(metric, causes, hasGrown ? reference?.causes : undefined),
+  };
+}
+
+/** Judges one case's counts and picture against its expectations and, if it has one, its reference. */
+export function judgeCase(subject: Subject, counts: Counts, reference: Reference | undefined, judging: Judging): Case {
+  const { id, scenario, params, kind, checks } = subject;
+  const { tolerances, anchors, accepts = () => false } = judging;
+  const head = counts.measurement;
+  const base = reference?.measurement;
+  const checked = { params, checks, measurement: head };
+
+  const moved = base ? [...judgeCounts(head, base, { kind, tolerances }), ...judgePicture(head, base)] : [];
+  const findings = [
+    ...judgeExpectations(checked, anchors),
+    ...moved.map((finding) =>
+      finding.fails && accepts(finding) ? { ...finding, fails: false, accepted: true } : finding,
+    ),
+    ...judgeStability(counts, base),
+    ...advise(head),
+  ].map((finding) => withCauses(finding, counts, reference, judging.explain ?? false));
+
+  const vanished = base && findVanished(head, base);
+  const error =
+    findUnmeasured(checked) ??
+    (vanished && !accepts('vanished')
+      ? `${vanished}, so it cannot be judged. If that is intended, run with --update.`
+      : undefined);
+  const switched = base && base.api !== head.api ? [`It drew with ${base.api} before, and now with ${head.api}.`] : [];
+  const notes = [...counts.notes, ...switched];
+  const headline = expectedMetrics(checks);
+  const judged: Case = {
+    id,
+    scenario,
+    params,
+    verdict: error ? 'error' : base ? 'pass' : 'new',
+    ...(error && { error }),
+    head,
+    ...(base && { base }),
+    findings: [],
+    ...(headline.length > 0 && { headline }),
+    ...(notes.length > 0 && { notes }),
+  };
+  return withFindings(judged, findings);
+}

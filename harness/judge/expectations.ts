@@ -1,0 +1,78 @@
+import { type Range, rangeOf } from '../model/counts.js';
+import type { BoundKey, Check } from '../model/expectation.js';
+import { formatValue } from '../model/format.js';
+import type { Finding, Measurement, Params } from '../model/result.js';
+import { formatShare, pictureDifference, SAME_PICTURE } from './picture.js';
+import { exceeds } from './tolerance.js';
+
+export interface Checked {
+  params: Params;
+  checks: readonly Check[];
+  measurement: Measurement;
+}
+
+/** For each group of related cases, the first that was measured. The others are held to it. */
+export type Anchors = ReadonlyMap<string, Checked>;
+
+const WORDS: Record<BoundKey, string> = { equals: 'exactly', atMost: 'at most', atLeast: 'at least' };
+
+export function findAnchors(cases: readonly Checked[]): Anchors {
+  const anchors = new Map<string, Checked>();
+  for (const each of cases) {
+    for (const check of each.checks) if ('group' in check && !anchors.has(check.group)) anchors.set(check.group, each);
+  }
+  return anchors;
+}
+
+export function expectedMetrics(checks: readonly Check[]): string[] {
+  return [...new Set(checks.flatMap((check) => ('metric' in check ? [check.metric] : [])))];
+}
+
+/** The value of `range` nearest to `wanted`, when all of it lies on a forbidden side. */
+function breach(range: Range, wanted: Range, kind: BoundKey): number | undefined {
+  if (kind !== 'atLeast' && exceeds(range[0], wanted[1])) return range[0];
+  return kind !== 'atMost' && exceeds(wanted[0], range[1]) ? range[1] : undefined;
+}
+
+function judgeCheck(check: Check, { params, measurement }: Checked, anchors: Anchors): Finding | undefined {
+  const anchor = 'group' in check ? anchors.get(check.group) : undefined;
+  const at = (values: Params) => ('over' in check ? `${check.over}=${values[check.over]}` : '');
+  if (check.kind === 'samePictureOver') {
+    if (!anchor?.measurement.picture || !measurement.picture) return undefined;
+    const share = pictureDifference(measurement.picture, anchor.measurement.picture);
+    if (share <= SAME_PICTURE) return undefined;
+    const message = `The picture should be the same over ${check.over}, but ${formatShare(share)} of its pixels differ from ${at(anchor.params)}.`;
+    return { kind: 'expectation', fails: true, message };
+  }
+  const { metric } = check;
+  const range = rangeOf(measurement, metric);
+  const wanted =
+    check.kind === 'flatOver' ? anchor && rangeOf(anchor.measurement, metric) : ([check.bound, check.bound] as const);
+  const value = range && wanted && breach(range, wanted, check.kind === 'flatOver' ? 'equals' : check.kind);
+  if (value === undefined || !wanted) return undefined;
+  const [is, should] = [formatValue(metric, value), formatValue(metric, wanted[0])];
+  const message =
+    check.kind === 'flatOver'
+      ? `${metric} should be flat over ${check.over}, but is ${is} at ${at(params)} and ${should} at ${at(anchor?.params ?? {})}.`
+      : `${metric} should be ${WORDS[check.kind]} ${should}, but is ${is}.`;
+  return { kind: 'expectation', fails: true, metric, message, head: value };
+}
+
+export function judgeExpectations(checked: Checked, anchors: Anchors): Finding[] {
+  return checked.checks.flatMap((check) => judgeCheck(check, checked, anchors) ?? []);
+}
+
+/** Why an expectation cannot be judged: what it names was not measured. */
+export function findUnmeasured({ checks, measurement }: Checked): string | undefined {
+  const metric = expectedMetrics(checks).find((name) => !(name in measurement.metrics));
+  if (metric !== undefined) {
+    const why = metric.startsWith('teardown.')
+      ? 'Only a scenario that returns `dispose` has it'
+      : "It needs three.js's WebGPURenderer";
+    return `An expectation names ${metric}, which was not measured. ${why}.`;
+  }
+  const needsPicture = checks.some(({ kind }) => kind === 'samePictureOver');
+  return needsPicture && !measurement.picture
+    ? 'samePictureOver has no picture to compare: nothing was drawn to a canvas.'
+    : undefined;
+}

@@ -1,0 +1,86 @@
+import { COUNTER_NAMES, type Counter } from '../model/metrics.js';
+import type { Status } from '../model/protocol.js';
+import type { Measurement } from '../model/result.js';
+
+type Totals = Record<Counter, number>;
+
+function totalsOf({ realms }: Status): Totals {
+  const sum = (slot: number) => realms.reduce((total, { counters }) => total + (counters[slot] ?? 0), 0);
+  return Object.fromEntries(COUNTER_NAMES.map((name, slot) => [name, sum(slot)])) as Totals;
+}
+
+function callsOf({ realms }: Status): Map<string, number> {
+  const calls = new Map<string, number>();
+  for (const [method, count] of realms.flatMap((realm) => Object.entries(realm.calls))) {
+    calls.set(method, (calls.get(method) ?? 0) + count);
+  }
+  return new Map([...calls].sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+/** Turns the page's running totals into the metrics of each phase. */
+export class CountSheet {
+  readonly #startup: Status;
+  readonly #peak: Partial<Totals> = {};
+  /** Kept for actions only, so that memory does not grow with the frames of other cases. */
+  readonly #series: Totals[] | undefined;
+  #latest: Status;
+  #frames = 0;
+  #teardown: Totals | undefined;
+
+  constructor(afterWarmUp: Status, { series }: { series: boolean }) {
+    this.#startup = afterWarmUp;
+    this.#latest = afterWarmUp;
+    this.#series = series ? [] : undefined;
+  }
+
+  /** Nothing was drawn or dispatched in the measured frames. */
+  get isStill(): boolean {
+    const [before, after] = [totalsOf(this.#startup), totalsOf(this.#latest)];
+    return after.draws + after.dispatches === before.draws + before.dispatches;
+  }
+
+  addFrame(status: Status): void {
+    const [before, frame] = [totalsOf(this.#latest), totalsOf(status)];
+    for (const name of COUNTER_NAMES) {
+      frame[name] -= before[name];
+      this.#peak[name] = Math.max(this.#peak[name] ?? frame[name], frame[name]);
+    }
+    this.#series?.push(frame);
+    this.#latest = status;
+    this.#frames++;
+  }
+
+  addTeardown(status: Status): void {
+    this.#teardown = totalsOf(status);
+  }
+
+  summary(): Pick<Measurement, 'metrics' | 'calls' | 'series'> {
+    const [startup, end] = [totalsOf(this.#startup), totalsOf(this.#latest)];
+    const hasNodeBuilds = this.#latest.realms.some(({ countsNodeBuilds }) => countsNodeBuilds);
+    const counters = COUNTER_NAMES.filter((name) => name !== 'nodeBuilds' || hasNodeBuilds);
+    const phase = (prefix: string, value: (name: Counter) => number) =>
+      counters.map((name) => [`${prefix}.${name}`, value(name)]);
+    const teardown = this.#teardown;
+    const metrics = Object.fromEntries([
+      ...phase('frame', (name) => (end[name] - startup[name]) / this.#frames),
+      ...phase('startup', (name) => startup[name]),
+      ...phase('peak', (name) => this.#peak[name] ?? 0),
+      ...(teardown ? (['objectsKept', 'bytesKept'] as const).map((name) => [`teardown.${name}`, teardown[name]]) : []),
+    ]);
+
+    const startupCalls = callsOf(this.#startup);
+    const frameCalls = [...callsOf(this.#latest)]
+      .map(([method, count]) => [method, (count - (startupCalls.get(method) ?? 0)) / this.#frames] as const)
+      .filter(([, count]) => count > 0);
+    const calls = { startup: Object.fromEntries(startupCalls), frame: Object.fromEntries(frameCalls) };
+
+    const frames = this.#series;
+    if (!frames) return { metrics, calls };
+    const moved = counters.filter((name) => frames.some((frame) => frame[name] !== 0));
+    return {
+      metrics,
+      calls,
+      series: Object.fromEntries(moved.map((name) => [name, frames.map((frame) => frame[name])])),
+    };
+  }
+}

@@ -1,0 +1,248 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { z } from 'zod';
+import { verifyAdapter } from '../browser/adapter.js';
+import { glFault, gpuFault } from '../browser/faults.js';
+import type { BrowserSlot } from '../browser/lab.js';
+import { Tab } from '../browser/tab.js';
+import type { Condition } from '../model/config.js';
+import { FramegateError, messageOf } from '../model/errors.js';
+import { LIMITS } from '../model/limits.js';
+import {
+  type Inspection,
+  inspectionSchema,
+  type Pass,
+  type Status,
+  type StepOptions,
+  statusSchema,
+} from '../model/protocol.js';
+import type { Gpu } from '../model/result.js';
+import { allows } from '../model/settings.js';
+import type { PlannedCase } from '../targets/cases.js';
+
+export interface SessionOptions {
+  pass: Pass;
+  /** Keep a picture of every frame, for a page that stops drawing before the last. */
+  everyPicture?: boolean;
+}
+
+/** How long a page may take to draw or get ready: a minute of its clock, or this long idle in real time. */
+const MAX_LOADING_STEPS = 3600;
+const MAX_IDLE_MS = 5000;
+const POLL_MS = 10;
+/** `prepare` runs on a held clock, so that it lands in the same frame every time, unless it seems to need the clock. */
+const PREPARE_HOLD_MS = 3000;
+const MAX_SETTLE_ROUNDS = 200;
+
+/** The frame driver: one load of one case, stepped frame by frame, with real work settled in between. */
+export class Session {
+  readonly tab: Tab;
+  readonly planned: PlannedCase;
+  /** The page's state after the last step. */
+  status: Status = { realms: [], waiting: false };
+  readonly #options: SessionOptions;
+  readonly #gpu: Gpu;
+  #isTearingDown = false;
+
+  private constructor(slot: BrowserSlot, planned: PlannedCase, options: SessionOptions) {
+    this.tab = new Tab(slot, planned);
+    this.planned = planned;
+    this.#options = options;
+    this.#gpu = slot.settings.gpu;
+  }
+
+  /** Loads the page, or a scenario's module. The caller closes `tab`. */
+  static async open(slot: BrowserSlot, planned: PlannedCase, options: SessionOptions): Promise<Session> {
+    const session = new Session(slot, planned, options);
+    try {
+      await session.tab.open(options.pass);
+      await session.#update('settle', planned.kind === 'page');
+      await session.#untilIdle();
+      return session;
+    } catch (error) {
+      await session.tab.close();
+      throw error;
+    }
+  }
+
+  static async use<Result>(
+    slot: BrowserSlot,
+    planned: PlannedCase,
+    options: SessionOptions,
+    work: (session: Session) => Promise<Result>,
+  ): Promise<Result> {
+    const session = await Session.open(slot, planned, options);
+    try {
+      return await work(session);
+    } finally {
+      await session.tab.close();
+    }
+  }
+
+  get surfaces() {
+    return this.status.realms.flatMap(({ surfaces }) => surfaces);
+  }
+
+  get hasDrawn(): boolean {
+    return this.surfaces.some(({ drawn }) => drawn);
+  }
+
+  /** Sets the scene up, or brings the page to its first draw, and runs the warm-up frames. */
+  async warmUp(): Promise<void> {
+    const { kind, params, settings } = this.planned;
+    let done = 0;
+    if (kind === 'scenario') {
+      await this.#update('setup', params);
+      await this.#untilIdle();
+    } else {
+      done = await this.#untilStarted();
+    }
+    for (; done < settings.warmup; done++) await this.step();
+  }
+
+  /** Runs one frame, and waits for the real work that it began. */
+  async step({ timed = false, last = false } = {}): Promise<Status> {
+    const { pass, everyPicture = false } = this.#options;
+    const options = {
+      scene: this.planned.kind === 'scenario',
+      paint: pass !== 'time',
+      timed,
+      picture: last || everyPicture,
+    };
+    const { times } = await this.#update('step', options satisfies StepOptions);
+    await this.#untilIdle();
+    return { ...this.status, times };
+  }
+
+  /** Runs the measured frames, or the action, calling `frame` for each. Resolves to how many there were. */
+  async play(frame: (last: boolean) => Promise<unknown>): Promise<number> {
+    const { action, settings } = this.planned;
+    if (!action) {
+      for (let index = 1; index <= settings.measure; index++) await frame(index === settings.measure);
+      return settings.measure;
+    }
+    let frames = 0;
+    const step = async (count = 1) => {
+      for (let index = 0; index < count; index++) {
+        if (++frames > LIMITS.frames)
+          throw new FramegateError(`The action ran past the limit of ${LIMITS.frames} frames. Make it end.`);
+        await this.#update('settle', false);
+        await frame(true);
+      }
+    };
+    await this.#runUserCode('The action', () => action({ page: this.tab.page, step }));
+    if (frames === 0) throw new FramegateError('The action measured nothing. Call `await step()` after each input.');
+    return frames;
+  }
+
+  /** Disposes of a scenario's scene. Resolves to whether it has a `dispose`. */
+  async dispose(): Promise<boolean> {
+    this.#isTearingDown = true;
+    const hasDispose = await this.tab.call(z.boolean(), 'stage.dispose');
+    await this.#update('settle', false);
+    await this.#untilIdle();
+    return hasDispose;
+  }
+
+  /** Collects the errors that the GPU process has not yet reported and, if asked, the pictures. */
+  async inspect(withPictures: boolean): Promise<Inspection> {
+    const inspection = await this.tab.call(inspectionSchema, 'realm.inspect', withPictures);
+    await this.#update('settle', false);
+    const [code] = inspection.flatMap(({ glErrors }) => glErrors);
+    if (code !== undefined && !this.tab.loggedGlError) this.tab.report(glFault(`getError gave ${code}`));
+    await this.tab.guard(Promise.resolve());
+    return inspection;
+  }
+
+  async #update(method: 'settle' | 'step' | 'setup', argument: unknown): Promise<Status> {
+    const first = await this.tab.call(statusSchema, method, argument);
+    this.status = first;
+    for (let round = 0; round < MAX_SETTLE_ROUNDS && (await this.tab.guard(this.tab.loads.idle())); round++) {
+      this.status = await this.tab.call(statusSchema, 'settle', true);
+    }
+    for (const message of this.status.realms.flatMap(({ gpuErrors }) => gpuErrors)) this.tab.report(gpuFault(message));
+    for (const surface of this.surfaces.filter(({ drawn }) => drawn)) {
+      verifyAdapter(this.#gpu, surface);
+      if (surface.lost === undefined || this.#isTearingDown || allows(this.planned.settings, 'context-loss')) continue;
+      this.tab.report({
+        text: surface.lost,
+        remedy: "Look for too much memory or too long a draw. If it is on purpose, set `allow: 'context-loss'`.",
+      });
+    }
+    return first;
+  }
+
+  /** Steps the clock if anything waits for it, and says whether it did. Otherwise time stands, and real time passes. */
+  async #advance(): Promise<boolean> {
+    const isScheduled = this.status.realms.some(({ scheduled }) => scheduled);
+    if (isScheduled) {
+      await this.#update('step', { scene: false, paint: true, timed: false, picture: true } satisfies StepOptions);
+    } else {
+      await delay(POLL_MS);
+      await this.#update('settle', true);
+    }
+    return isScheduled;
+  }
+
+  async #untilIdle(): Promise<void> {
+    while (this.status.waiting) await this.#advance();
+  }
+
+  /** Resolves to the warm-up frames already run: one, if the first draw came in a frame. */
+  async #untilStarted(): Promise<number> {
+    const { prepare, ready } = this.planned;
+    if (prepare) await this.#prepare(prepare);
+    let steps = 0;
+    let didStep = false;
+    let idleSince = performance.now();
+    while (!this.hasDrawn || (ready !== undefined && !(await this.holds(ready)))) {
+      if (steps > MAX_LOADING_STEPS || performance.now() - idleSince > MAX_IDLE_MS) throw this.#neverStarted();
+      didStep = await this.#advance();
+      if (didStep) [steps, idleSince] = [steps + 1, performance.now()];
+    }
+    return didStep && ready === undefined ? 1 : 0;
+  }
+
+  /** Evaluates one of the config's conditions in the page. */
+  async holds(condition: Condition): Promise<boolean> {
+    // A method written in shorthand is not an expression until it is back in an object.
+    const isMethod =
+      typeof condition === 'function' && /^(async\s+)?(?!function\b|async\b)\w+\s*\(/.test(String(condition));
+    const call = isMethod
+      ? `Object.values({ ${condition} })[0]()`
+      : `(${condition})${typeof condition === 'function' ? '()' : ''}`;
+    return Boolean(
+      await this.#runUserCode('A condition', () => this.tab.page.evaluate(`Promise.resolve(${call}).then(Boolean)`)),
+    );
+  }
+
+  async #prepare(prepare: NonNullable<PlannedCase['prepare']>): Promise<void> {
+    let isDone = false;
+    const work = this.#runUserCode('prepare', () => prepare(this.tab.page)).finally(() => {
+      isDone = true;
+    });
+    await Promise.race([work, delay(PREPARE_HOLD_MS, undefined, { ref: false })]);
+    while (!isDone) await Promise.race([work, this.#advance().then(() => delay(POLL_MS))]);
+    await work;
+    await this.#update('settle', true);
+  }
+
+  #runUserCode(what: string, code: () => unknown): Promise<unknown> {
+    return this.tab.guard(new Promise((resolve) => resolve(code()))).catch((error) => {
+      throw error instanceof FramegateError
+        ? error
+        : new FramegateError(`${what} threw: ${messageOf(error)}\nMend it in the config.`);
+    });
+  }
+
+  #neverStarted(): FramegateError {
+    if (this.hasDrawn)
+      return new FramegateError('The page drew, but its `ready` condition never became true. Check it with --headed.');
+    const why =
+      this.surfaces.length > 0
+        ? 'It made a context but drew nothing with it, so its canvas is blank'
+        : 'It made no WebGL or WebGPU context (did it fall back to Canvas 2D?)';
+    return new FramegateError(
+      `The page never drew. ${why}. If it waits for a click, add a \`prepare\` step to the config; --headed shows it.`,
+    );
+  }
+}

@@ -1,0 +1,37 @@
+import type { Causes } from './causes.js';
+import type { Measurement } from './result.js';
+
+export type Range = readonly [low: number, high: number];
+
+/** What the count pass knows of one case, after one load or several. */
+export interface Counts {
+  measurement: Measurement;
+  loads: number;
+  /** Present once a load has taken stack traces. */
+  causes?: Causes;
+  notes: string[];
+  /** What the page used that the harness cannot make repeat. */
+  entropy: string[];
+}
+
+/** The values that a metric took; one value when it repeats. */
+export function rangeOf(measurement: Measurement, metric: string): Range | undefined {
+  const value = measurement.metrics[metric];
+  return measurement.unstable?.[metric] ?? (value === undefined ? undefined : [value, value]);
+}
+
+/** Adds one more load of the same case. The first load's values stay; those that differ gain a range. */
+export function mergeCounts(first: Counts, next: Counts): Counts {
+  const unstable = { ...first.measurement.unstable };
+  for (const [metric, value] of Object.entries(next.measurement.metrics)) {
+    const [low, high] = rangeOf(first.measurement, metric) ?? [value, value];
+    if (value < low || value > high) unstable[metric] = [Math.min(low, value), Math.max(high, value)];
+  }
+  return {
+    measurement: { ...first.measurement, ...(Object.keys(unstable).length > 0 && { unstable }) },
+    loads: first.loads + next.loads,
+    causes: first.causes ?? next.causes,
+    notes: [...new Set([...first.notes, ...next.notes])],
+    entropy: [...new Set([...first.entropy, ...next.entropy])],
+  };
+}

@@ -1,0 +1,121 @@
+import type { Activity } from './activity.js';
+import { after, patch, patchGetter } from './patch.js';
+
+const BODY = ['arrayBuffer', 'blob', 'bytes', 'formData', 'json', 'text'];
+
+/** Methods whose promises always settle. */
+const FINITE: Record<string, string[]> = {
+  globalThis: ['createImageBitmap'],
+  WebAssembly: ['compile', 'instantiate'],
+  'Blob.prototype': BODY,
+  'OffscreenCanvas.prototype': ['convertToBlob'],
+  'BaseAudioContext.prototype': ['decodeAudioData'],
+  'SubtleCrypto.prototype': ['digest', 'decrypt', 'encrypt', 'importKey'],
+  'CacheStorage.prototype': ['open', 'match', 'has', 'keys', 'delete'],
+  'Cache.prototype': ['match', 'matchAll', 'keys', 'delete'],
+  'XRSystem.prototype': ['isSessionSupported'],
+  'Scheduler.prototype': ['yield'],
+  'GPU.prototype': ['requestAdapter'],
+  'GPUAdapter.prototype': ['requestDevice'],
+  'GPUDevice.prototype': ['createRenderPipelineAsync', 'createComputePipelineAsync', 'popErrorScope'],
+  'GPUBuffer.prototype': ['mapAsync'],
+  'GPUQueue.prototype': ['onSubmittedWorkDone'],
+  'GPUShaderModule.prototype': ['getCompilationInfo'],
+};
+
+/** Methods that wait on a server, or on the page itself. */
+const OPEN_ENDED: Record<string, string[]> = {
+  globalThis: ['fetch'],
+  WebAssembly: ['compileStreaming', 'instantiateStreaming'],
+  'Response.prototype': BODY,
+  'HTMLImageElement.prototype': ['decode'],
+  'ImageDecoder.prototype': ['decode'],
+  'FontFace.prototype': ['load'],
+  'FontFaceSet.prototype': ['load'],
+  'Cache.prototype': ['add', 'addAll', 'put'],
+  'Scheduler.prototype': ['postTask'],
+};
+
+function trackPromises(activity: Activity, table: Record<string, string[]>, isGpu: boolean): void {
+  for (const [path, names] of Object.entries(table)) {
+    if (path.startsWith('GPU') !== isGpu) continue;
+    for (const name of names) {
+      patch<unknown, unknown[], Promise<unknown>>(
+        path,
+        name,
+        (original) =>
+          function (...args) {
+            const call = `${name}(${typeof args[0] === 'string' ? args[0].slice(0, 200) : ''})`;
+            return activity.track(original.apply(this, args), table === OPEN_ENDED ? call : undefined);
+          },
+      );
+    }
+  }
+}
+
+/** Reads of a response's stream are network work; reads of the page's own streams may be waiting for the clock. */
+function trackResponseStreams(activity: Activity): void {
+  const fromNetwork = new WeakSet<object>();
+  patchGetter('Response.prototype', 'body', (_, body: ReadableStream | null) => {
+    if (body) fromNetwork.add(body);
+    return body;
+  });
+  for (const name of ['getReader', 'pipeThrough']) {
+    after('ReadableStream.prototype', name, (stream: object, derived: object) => {
+      if (fromNetwork.has(stream)) fromNetwork.add(derived);
+    });
+  }
+  patch<object, [], Promise<unknown>>(
+    'ReadableStreamDefaultReader.prototype',
+    'read',
+    (read) =>
+      function () {
+        return fromNetwork.has(this) ? activity.track(read.call(this), 'A response stream') : read.call(this);
+      },
+  );
+}
+
+function trackEvents(activity: Activity): void {
+  const until = (target: EventTarget, what: string, ...types: string[]) => {
+    const end = activity.begin(what);
+    for (const type of types) target.addEventListener(type, end, { once: true });
+  };
+  after('XMLHttpRequest.prototype', 'send', (request: XMLHttpRequest) => {
+    if (request.readyState === XMLHttpRequest.OPENED) until(request, 'An XMLHttpRequest', 'loadend');
+  });
+  for (const name of ['readAsArrayBuffer', 'readAsBinaryString', 'readAsDataURL', 'readAsText']) {
+    after('FileReader.prototype', name, (reader: FileReader) => until(reader, 'A FileReader', 'loadend'));
+  }
+  after('IDBFactory.prototype', 'open', (_, request: IDBRequest) => until(request, 'IndexedDB', 'success', 'error'));
+  after('IDBDatabase.prototype', 'transaction', (_, work: IDBTransaction) =>
+    until(work, 'IndexedDB', 'complete', 'abort'),
+  );
+  patch<HTMLCanvasElement, [BlobCallback, ...unknown[]], void>(
+    'HTMLCanvasElement.prototype',
+    'toBlob',
+    (toBlob) =>
+      function (callback, ...rest) {
+        const done: BlobCallback = (blob) => {
+          end();
+          callback(blob);
+        };
+        toBlob.call(this, done, ...rest);
+        const end = activity.begin();
+      },
+  );
+}
+
+/** Tells `activity` of the work that scripts start. Node watches what the document loads: scripts, images, styles. */
+export function trackAsyncWork(activity: Activity): void {
+  trackPromises(activity, FINITE, false);
+  trackPromises(activity, OPEN_ENDED, false);
+  trackResponseStreams(activity);
+  trackEvents(activity);
+  for (const path of ['globalThis', 'MessagePort.prototype', 'Worker.prototype']) {
+    after(path, 'postMessage', () => activity.version++);
+  }
+}
+
+export function trackGpuWork(activity: Activity): void {
+  trackPromises(activity, FINITE, true);
+}

@@ -1,0 +1,166 @@
+import type { RawTrace } from '../model/causes.js';
+import type { Inspection, ProbeSettings, RealmState } from '../model/protocol.js';
+import { Activity } from './activity.js';
+import { Album } from './album.js';
+import { trackAsyncWork, trackGpuWork } from './async-work.js';
+import { nextPaint, nextTask } from './browser-tasks.js';
+import type { Child } from './child.js';
+import { Clock } from './clock.js';
+import { installCompletion } from './completion.js';
+import { watchDraws } from './draw-watch.js';
+import { installEngines } from './engines/index.js';
+import { watchEntropy } from './entropy.js';
+import { waitForGpu } from './gpu-wait.js';
+import { patch } from './patch.js';
+import { installRandom } from './random.js';
+import { installSpies } from './spies/index.js';
+import { Surfaces } from './surfaces.js';
+import { Tally } from './tally.js';
+import { Tracer } from './tracer.js';
+import { installVirtualTime } from './virtual-time.js';
+
+const ADAPTER_NOTE =
+  "The page reads the adapter's name. If it picks its quality from that, pin the quality, or this measures another tier than users get.";
+const GL_ERRORS: Record<number, string> = {
+  1280: 'INVALID_ENUM',
+  1281: 'INVALID_VALUE',
+  1282: 'INVALID_OPERATION',
+  1285: 'OUT_OF_MEMORY',
+  1286: 'INVALID_FRAMEBUFFER_OPERATION',
+};
+/** Two realms that answer each other forever are never quiet. */
+const MAX_ROUNDS = 200;
+
+export interface Settled {
+  /** This realm's state, then those of its frames and workers. */
+  states: RealmState[];
+  /** Equal twice running when nothing has happened in between. */
+  version: number;
+}
+
+/** One window or worker under the harness. Each command covers its same-origin frames and its workers too. */
+export class Realm {
+  readonly activity = new Activity();
+  readonly children: Child[] = [];
+  readonly #settings: ProbeSettings;
+  readonly #clock = new Clock();
+  readonly #tally = new Tally();
+  readonly surfaces = new Surfaces(this.#tally);
+  readonly #album: Album | undefined;
+  readonly #tracer: Tracer | undefined;
+  readonly #engines: ReturnType<typeof installEngines> | undefined;
+  readonly #entropy = watchEntropy();
+
+  constructor(settings: ProbeSettings) {
+    this.#settings = settings;
+    installVirtualTime(this.#clock);
+    installRandom();
+    trackAsyncWork(this.activity);
+    if (settings.pass === 'time') return;
+    this.#album = new Album();
+    this.#tracer = settings.pass === 'trace' ? new Tracer(this.#tally) : undefined;
+    this.#engines = installEngines(this.#tally, this.#tracer);
+  }
+
+  /** The spies go on first, so that the harness's other hooks sit outside them. */
+  installGraphics(): void {
+    const [tally, album] = [this.#tally, this.#album];
+    if (album) installSpies(tally);
+    installCompletion(
+      (work) => void this.activity.track(work),
+      (work) => tally.unobserved(work),
+    );
+    trackGpuWork(this.activity);
+    this.surfaces.install();
+    watchDraws(this.surfaces, tally, album);
+    if (!album) return;
+    if (this.#settings.kind === 'page') this.surfaces.onAdapterRead(() => this.activity.notes.add(ADAPTER_NOTE));
+    patch<unknown, [], unknown>(
+      'OffscreenCanvas.prototype',
+      'transferToImageBitmap',
+      (transfer) =>
+        function () {
+          album.copyTouched();
+          return transfer.call(this);
+        },
+    );
+  }
+
+  /** Advances the clock by one frame, and resolves to the script time that took. */
+  async tick(keepPicture: boolean, last?: () => void): Promise<number> {
+    this.#album?.beginFrame(keepPicture);
+    let scriptMs = await this.#clock.tick(last);
+    for (const child of [...this.children]) scriptMs += (await child.call('tick', keepPicture)) ?? 0;
+    return scriptMs;
+  }
+
+  /** Waits, with the clock held, until no real work is pending here or in any child. */
+  async settle(paint: boolean): Promise<Settled> {
+    await this.#quiet(paint);
+    if (paint) {
+      await nextPaint();
+      await this.#quiet(false);
+    }
+    return { states: [this.#state(), ...this.children.flatMap(({ states }) => states)], version: this.#version() };
+  }
+
+  async finish(): Promise<void> {
+    const own = this.#tally.unobserved(() => waitForGpu(this.surfaces));
+    await Promise.all([own, ...this.children.map((child) => child.call('finish'))]);
+  }
+
+  async enter(phase: Tracer['phase']): Promise<void> {
+    if (this.#tracer) this.#tracer.phase = phase;
+    await Promise.all(this.children.map((child) => child.call('enter', phase)));
+  }
+
+  /** Reads pictures and errors. It consumes GL errors, so it comes after the frames. */
+  async inspect(withPictures: boolean): Promise<Inspection> {
+    const { contexts, devices } = this.surfaces;
+    const drawn = [...contexts].filter(([, state]) => state.drawn).map(([gl]) => gl);
+    const codes = this.#tally.unobserved(() => drawn.map((gl) => gl.getError()));
+    await Promise.allSettled(
+      this.#tally.unobserved(() => [...devices.keys()].map(({ queue }) => queue.onSubmittedWorkDone())),
+    );
+    await nextTask();
+    const undrawn = new Set([...contexts.keys()].map((gl) => gl.canvas));
+    const expected = drawn.map((gl) => gl.canvas);
+    const canvases = withPictures ? await this.#album?.pictures((canvas) => !undrawn.has(canvas), expected) : [];
+    const own = { glErrors: codes.flatMap((code) => GL_ERRORS[code] ?? []), canvases: canvases ?? [] };
+    const others = await Promise.all(this.children.map((child) => child.call('inspect', withPictures)));
+    return [own, ...others.flatMap((each) => each ?? [])];
+  }
+
+  async traces(): Promise<RawTrace[]> {
+    const others = await Promise.all(this.children.map((child) => child.call('traces')));
+    return [...(this.#tracer ? [this.#tracer.report()] : []), ...others.flatMap((each) => each ?? [])];
+  }
+
+  async #quiet(paint: boolean): Promise<void> {
+    await this.activity.quiet();
+    for (let round = 0; round < MAX_ROUNDS && this.children.length > 0; round++) {
+      const before = this.#version();
+      await Promise.all(this.children.map((child) => child.settle(paint && round === 0)));
+      await this.activity.quiet();
+      if (this.#version() === before) return;
+    }
+  }
+
+  #version(): number {
+    return this.children.reduce((sum, child) => sum + child.version, this.activity.version);
+  }
+
+  #state(): RealmState {
+    const called = [...this.#tally.methods.values()].filter(({ calls }) => calls > 0);
+    return {
+      counters: [...this.#tally.counters],
+      calls: Object.fromEntries(called.map(({ name, calls }) => [name, calls])),
+      countsNodeBuilds: this.#engines?.countsNodeBuilds() ?? false,
+      scheduled: this.#clock.scheduled,
+      surfaces: this.surfaces.states(),
+      gpuErrors: [...this.surfaces.gpuErrors],
+      notes: [...this.activity.notes, ...(this.#engines?.notes() ?? [])],
+      entropy: [...this.#entropy],
+    };
+  }
+}

@@ -1,0 +1,12 @@
+import type { FrameTimes } from '../model/protocol.js';
+import { real } from './real.js';
+import type { Realm } from './realm.js';
+
+/** Times one frame from an idle GPU until the GPU has finished it. `frame` resolves to its script time. */
+export async function timeFrame(realm: Realm, frame: () => Promise<number>): Promise<FrameTimes> {
+  await realm.finish();
+  const start = real.now();
+  const cpu = await frame();
+  await realm.finish();
+  return { cpu, frame: real.now() - start };
+}

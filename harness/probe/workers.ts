@@ -1,0 +1,107 @@
+// Commands travel on the worker's own port, behind the page's messages, so a reply proves that those were handled.
+import { PATIENCE_MS } from './activity.js';
+import { Child, type Command, sendTo } from './child.js';
+import { after, patch, patchGetter } from './patch.js';
+import { real } from './real.js';
+import type { Realm } from './realm.js';
+
+const TAG = '__framegate';
+type Request = { id: number; command: Command; args: unknown[] };
+type Answer = { id: number; result: unknown } | 'closed';
+
+const postToWorker = globalThis.Worker?.prototype.postMessage as (this: Worker, message: unknown) => void;
+const postToParent = globalThis.postMessage.bind(globalThis) as (message: unknown) => void;
+
+/** The harness's listener is the first, so the page never sees the harness's messages. */
+function onHarnessMessage<Body>(target: EventTarget, listener: (body: Body) => void): void {
+  const intercept = (event: Event) => {
+    const body = (event as MessageEvent).data?.[TAG];
+    if (body === undefined) return;
+    event.stopImmediatePropagation();
+    listener(body);
+  };
+  target.addEventListener('message', intercept, { capture: true });
+}
+
+function adopt(worker: Worker, realm: Realm): Child {
+  const replies = new Map<number, (result: unknown) => void>();
+  let lastId = 0;
+  let patience = 0;
+  const child = new Child(
+    (command, args) =>
+      new Promise((resolve) => {
+        replies.set(++lastId, resolve);
+        real.clearTimeout(patience);
+        // Twice as long as the worker itself waits, so that it can report what it gave up on.
+        patience = real.setTimeout(giveUp, 2 * PATIENCE_MS);
+        postToWorker.call(worker, { [TAG]: { id: lastId, command, args } satisfies Request });
+      }),
+  );
+  const leave = () => {
+    replies.clear();
+    child.leave();
+  };
+  const giveUp = () => {
+    if (replies.size === 0) return;
+    realm.activity.giveUp('A worker that never yields');
+    leave();
+  };
+  onHarnessMessage<Answer>(worker, (answer) => {
+    if (answer === 'closed') return leave();
+    replies.get(answer.id)?.(answer.result);
+    replies.delete(answer.id);
+  });
+  // A plain event, unlike an ErrorEvent, means that the script did not load.
+  worker.addEventListener('error', (event) => event instanceof ErrorEvent || leave());
+  realm.children.push(child);
+  realm.activity.version++;
+  return child;
+}
+
+/** Makes each new worker a child of the realm. Node puts the probe in it before its script runs. */
+export function watchWorkers(realm: Realm): void {
+  if (!postToWorker) return;
+  const children = new WeakMap<Worker, Child>();
+  globalThis.Worker = new Proxy(Worker, {
+    construct(target, args, newTarget) {
+      const worker = Reflect.construct(target, args, newTarget);
+      children.set(worker, adopt(worker, realm));
+      return worker;
+    },
+  });
+  after('Worker.prototype', 'terminate', (worker: Worker) => children.get(worker)?.leave());
+}
+
+/** In a worker: answers the parent's commands. */
+export function serveParent(realm: Realm): void {
+  const send = sendTo(realm);
+  const answer = (body: Answer) => postToParent({ [TAG]: body });
+  onHarnessMessage<Request>(globalThis, async ({ id, command, args }) =>
+    answer({ id, result: await send(command, args) }),
+  );
+  patch<unknown, [], void>('globalThis', 'close', (close) => () => {
+    answer('closed');
+    close.call(globalThis);
+  });
+
+  // The probe runs before the browser has given a worker its WebGPU interfaces, so it hooks graphics at first use.
+  let isInstalled = false;
+  const install = () => {
+    if (!isInstalled) realm.installGraphics();
+    isInstalled = true;
+  };
+  patchGetter('WorkerNavigator.prototype', 'gpu', (_, gpu) => {
+    install();
+    return gpu;
+  });
+  patch<OffscreenCanvas, [OffscreenRenderingContextId, unknown], unknown>(
+    'OffscreenCanvas.prototype',
+    'getContext',
+    (getContext) =>
+      function (type, attributes) {
+        if (isInstalled || type === '2d') return getContext.call(this, type, attributes);
+        install();
+        return this.getContext(type, attributes);
+      },
+  );
+}

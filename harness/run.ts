@@ -1,0 +1,110 @@
+import { z } from 'zod';
+import { adapterFolder } from './browser/adapter.js';
+import { FramegateError, messageOf } from './model/errors.js';
+import { plural } from './model/format.js';
+import type { Run } from './model/result.js';
+import { settingsObject, validate } from './model/validation.js';
+import { orphanCase } from './model/verdict.js';
+import { runCommandLine } from './revisions/program.js';
+import { type Bench, conduct, type Outcome } from './run/conduct.js';
+import { countAndJudge } from './run/counting.js';
+import { isCi, type SharedOptions, sharedOptionsShape } from './run/options.js';
+import { findOrphans } from './run/orphans.js';
+import { record } from './run/recording.js';
+import { timeCases } from './run/timing.js';
+import { Baselines } from './store/baselines.js';
+import { makePlan, type Plan } from './targets/plan.js';
+import { findTargets } from './targets/project.js';
+import { selectCases } from './targets/selection.js';
+
+export interface RunOptions extends SharedOptions {
+  /** Rewrite the baselines of the cases that ran. */
+  update?: boolean;
+}
+
+const optionsSchema = settingsObject({ ...sharedOptionsShape, update: z.boolean().optional() });
+
+async function buildProject({ project: { root, config }, progress }: Bench): Promise<void> {
+  if (!config.build) return;
+  progress(`building: ${config.build}`);
+  const { ok, tail } = await runCommandLine(config.build, { cwd: root });
+  if (!ok)
+    throw new FramegateError(
+      `The config's build command failed:\n${tail}\nRun \`${config.build}\` by hand, and mend it.`,
+    );
+}
+
+async function runPlan(bench: Bench, plan: Plan, options: RunOptions): Promise<Outcome> {
+  const { update = false, explain = false, filter = [], shard } = options;
+  const ci = isCi(options);
+  const { browser, gpu } = await bench.environment;
+  const cases = selectCases(
+    plan.cases,
+    options,
+    plan.broken.map(({ id }) => id),
+  );
+  if (options.headed && cases.length > 1) {
+    throw new FramegateError(
+      `--headed shows one case, and ${cases.length} match. Choose one with --filter, such as "${cases[0]?.id}".`,
+    );
+  }
+  bench.progress(
+    `measuring ${plural(cases.length, 'case')} in ${browser} on ${gpu === 'hardware' ? 'the GPU' : 'SwiftShader'}`,
+  );
+
+  const baselines = new Baselines(bench.project.root);
+  const entries = await countAndJudge(bench, cases, baselines, { update, ci, explain });
+  if (!options.countsOnly) await timeCases(bench, entries, { update });
+
+  // A target that is broken has cases that nobody can list, so no baseline can be called an orphan.
+  const knowsAllCases = filter.length === 0 && plan.broken.length === 0;
+  const adapters = new Set(entries.flatMap(({ judged: { head } }) => (head ? [adapterFolder(head.adapter)] : [])));
+  const { orphans, faults } = await findOrphans(
+    baselines,
+    knowsAllCases ? adapters : new Set(),
+    plan.cases,
+    bench.project.isWhole,
+  );
+  const orphanIds = [...new Set(orphans.map(({ id }) => id))];
+
+  const notes: string[] = [];
+  if (update) {
+    await record(bench, baselines, entries, shard ? [] : orphans).then(
+      (said) => notes.push(...said),
+      (error) => faults.push(messageOf(error)),
+    );
+  } else if (orphanIds.length > 0 && !ci && !shard) {
+    notes.push(
+      `These baselines have no case, which fails under --ci; a full --update removes them: ${orphanIds.join(', ')}.`,
+    );
+  }
+  return {
+    cases: [
+      // Every shard sees a broken target, and one reports it.
+      ...(shard && shard.index > 1 ? [] : plan.broken),
+      ...entries.map(({ judged }) => judged),
+      ...(ci && !update && !shard ? orphanIds.map(orphanCase) : []),
+    ],
+    ...(shard && { shard: { ...shard, orphans: orphanIds } }),
+    ...(notes.length > 0 && { notes }),
+    ...(faults.length > 0 && { error: faults.join('\n') }),
+  };
+}
+
+/**
+ * Measures the targets, judges them against expectations and baselines, and writes the reports. It prints nothing.
+ * What could not be measured is in the result, as `verdict: 'error'`; only bad options or an unwritable `out` reject.
+ */
+export async function run(options: RunOptions = {}): Promise<Run> {
+  validate(optionsSchema, options, "run's argument");
+  return conduct(options, async (bench) => {
+    const { project, lab } = bench;
+    await buildProject(bench);
+    const plan = await makePlan(await findTargets(project, project.root), { root: project.root }, project.config, lab);
+    try {
+      return await runPlan(bench, plan, options);
+    } finally {
+      plan.close();
+    }
+  });
+}

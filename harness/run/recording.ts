@@ -1,0 +1,71 @@
+import { existsSync } from 'node:fs';
+import { adapterFolder } from '../browser/adapter.js';
+import { digestCauses } from '../judge/causes.js';
+import { SAME_PICTURE, thumbnailDifference, thumbnailOf } from '../judge/picture.js';
+import { madeWith, type Reference, storedCounts } from '../model/baseline.js';
+import type { Counts } from '../model/counts.js';
+import { plural } from '../model/format.js';
+import { metricInfo } from '../model/metrics.js';
+import type { Baselines } from '../store/baselines.js';
+import { type RecordedTimes, timesPath, updateTimes } from '../store/recorded-times.js';
+import type { Bench } from './conduct.js';
+import type { Entry } from './counting.js';
+import type { Orphan } from './orphans.js';
+
+function toBaseline(counts: Counts, previous: Reference | undefined): Reference {
+  const { api, adapter, calls, picture } = counts.measurement;
+  // A stored picture that still matches stays, so that a few pixels do not fill a diff.
+  const old = previous?.measurement.picture;
+  const thumbnail = thumbnailDifference(picture, old) <= SAME_PICTURE ? old : picture && thumbnailOf(picture);
+  return {
+    measurement: { api, adapter, calls, picture: thumbnail, ...storedCounts(counts) },
+    causes: counts.causes && digestCauses(counts.causes),
+  };
+}
+
+function changesTo<Value>(files: Map<string, Map<string, Value>>, path: string): Map<string, Value> {
+  const changes = files.get(path) ?? new Map<string, Value>();
+  files.set(path, changes);
+  return changes;
+}
+
+/** `--update`: writes the baselines and times of the cases that were measured, removes the orphans, and says so. */
+export async function record(
+  bench: Bench,
+  baselines: Baselines,
+  entries: Entry[],
+  orphans: Orphan[],
+): Promise<string[]> {
+  const environment = await bench.environment;
+  const made = { madeWith: madeWith(environment) };
+  const timesOf = (adapter: string) => timesPath(bench.project.root, adapter, environment);
+  const countFiles = new Map<string, Map<string, Reference | undefined>>();
+  const timeFiles = new Map<string, Map<string, RecordedTimes | undefined>>();
+  let recorded = 0;
+  for (const { counter, baseline, judged } of entries) {
+    if (judged.verdict === 'error' || !counter.counts || !judged.head) continue;
+    const adapter = adapterFolder(judged.head.adapter);
+    changesTo(countFiles, baselines.pathOf(adapter, judged.scenario)).set(judged.id, {
+      ...toBaseline(counter.counts, baseline),
+      ...made,
+    });
+    const times = Object.entries(judged.head.metrics)
+      .filter(([metric]) => metricInfo(metric)?.kind === 'time')
+      .map(([metric, ms]) => [metric, Number(ms.toPrecision(4))]);
+    if (times.length > 0)
+      changesTo(timeFiles, timesOf(adapter)).set(judged.id, { ...made, times: Object.fromEntries(times) });
+    recorded++;
+  }
+  for (const { adapter, path, id } of orphans) {
+    changesTo(countFiles, path).set(id, undefined);
+    if (existsSync(timesOf(adapter))) changesTo(timeFiles, timesOf(adapter)).set(id, undefined);
+  }
+  for (const [path, changes] of countFiles) await baselines.update(path, changes);
+  for (const [path, changes] of timeFiles) await updateTimes(path, environment, changes);
+  return [
+    ...(recorded > 0 ? [`Recorded ${plural(recorded, 'baseline')} in baselines/. Commit them.`] : []),
+    ...(orphans.length > 0
+      ? [`Removed ${plural(orphans.length, 'baseline')} without a case: ${orphans.map(({ id }) => id).join(', ')}.`]
+      : []),
+  ];
+}

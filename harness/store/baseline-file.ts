@@ -1,0 +1,96 @@
+import { createHash } from 'node:crypto';
+import { z } from 'zod';
+import type { Reference } from '../model/baseline.js';
+import { METRIC_NAMES, metricInfo } from '../model/metrics.js';
+import { decodePng } from '../model/png.js';
+import { apiSchema, callsSchema, FORMAT, pngSchema } from '../model/result.js';
+import { suggest } from '../model/suggestion.js';
+import { settingsObject } from '../model/validation.js';
+
+const isPng = (base64: string) => {
+  try {
+    return decodePng(base64).width > 0;
+  } catch {
+    return false;
+  }
+};
+const metricName = z.string().superRefine((name, context) => {
+  if (metricInfo(name)?.kind !== 'count') context.addIssue(`Unknown count "${name}".${suggest(name, METRIC_NAMES)}`);
+});
+const range = z.tuple([z.number(), z.number()]).refine(([low, high]) => low <= high, 'A range is [lowest, highest]');
+
+const entrySchema = settingsObject({
+  api: apiSchema,
+  adapter: z.string(),
+  madeWith: z.string(),
+  picture: z.string().optional(),
+  counts: z
+    .record(metricName, z.union([z.number(), range], { error: 'Expected a number, or [lowest, highest]' }))
+    .refine((counts) => Object.keys(counts).length > 0, 'A baseline without counts would gate nothing'),
+  calls: callsSchema,
+});
+
+/** What people review comes first; what only the harness reads comes last. */
+const fileSchema = settingsObject({
+  format: z.literal(FORMAT),
+  cases: z.record(z.string(), entrySchema),
+  causes: z.record(z.string(), z.record(z.string(), z.string())),
+  pictures: z.record(z.string(), pngSchema.refine(isPng, 'This is not a whole PNG')),
+});
+
+/** Parses a baseline file into references by case id. */
+export const baselineSchema = fileSchema.transform(({ cases, causes, pictures }, context) => {
+  const references = new Map<string, Reference>();
+  for (const [id, { madeWith, picture, counts, ...rest }] of Object.entries(cases)) {
+    if (picture !== undefined && !Object.hasOwn(pictures, picture)) {
+      context.addIssue({ code: 'custom', path: ['cases', id, 'picture'], message: `"${picture}" is not in pictures` });
+    }
+    const entries = Object.entries(counts);
+    const unstable = entries.flatMap(([metric, value]) => (Array.isArray(value) ? [[metric, value] as const] : []));
+    const measurement = {
+      ...rest,
+      metrics: Object.fromEntries(entries.map(([metric, value]) => [metric, Array.isArray(value) ? value[1] : value])),
+      ...(unstable.length > 0 && { unstable: Object.fromEntries(unstable) }),
+      ...(picture !== undefined && { picture: pictures[picture] }),
+    };
+    references.set(id, { measurement, madeWith, causes: Object.hasOwn(causes, id) ? causes[id] : undefined });
+  }
+  return references;
+});
+
+const byId = new Intl.Collator('en', { numeric: true }).compare;
+const pictureKey = (png: string) => `png-${createHash('sha256').update(png).digest('hex').slice(0, 10)}`;
+
+/** One count to a line, in a fixed order and with no date, so that a diff shows what moved and nothing else. */
+export function formatBaseline(references: ReadonlyMap<string, Reference>): string {
+  const sorted = [...references].sort(([a], [b]) => byId(a, b));
+  const file: z.input<typeof fileSchema> = {
+    format: FORMAT,
+    cases: Object.fromEntries(
+      sorted.map(([id, { madeWith = '', measurement }]) => {
+        const { api, adapter, picture, metrics, unstable, calls } = measurement;
+        const counts = Object.fromEntries(
+          Object.entries(metrics).map(([metric, value]) => [metric, unstable?.[metric] ?? value]),
+        );
+        return [id, { api, adapter, madeWith, picture: picture && pictureKey(picture), counts, calls }];
+      }),
+    ),
+    causes: Object.fromEntries(sorted.flatMap(([id, { causes }]) => (causes ? [[id, causes]] : []))),
+    pictures: Object.fromEntries(
+      sorted.flatMap(
+        ([
+          ,
+          {
+            measurement: { picture },
+          },
+        ]) => (picture ? [[pictureKey(picture), picture]] : []),
+      ),
+    ),
+  };
+  const oneLine = (block: string) => block.replace(/\n */g, ' ');
+  const json = JSON.stringify(file, null, 2).replace(
+    /(?<=^ {8}"[^\n]*": )[[{]\n(?: {10}[^\n]*\n)+ {8}[\]}]/gm,
+    oneLine,
+  );
+  return `${json}\n`;
+}

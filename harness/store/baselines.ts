@@ -1,0 +1,61 @@
+import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { glob } from 'tinyglobby';
+import type { Reference } from '../model/baseline.js';
+import { baselineSchema, formatBaseline } from './baseline-file.js';
+import { fileNameFor } from './file-names.js';
+import { readStored, writeStored } from './stored-file.js';
+
+type References = Map<string, Reference>;
+
+const REMEDY = 'Restore it from version control, or delete it and record it again with --update.';
+
+function readFile(path: string): Promise<References> {
+  return existsSync(path)
+    ? readStored(path, baselineSchema, { what: 'baseline', remedy: REMEDY })
+    : Promise.resolve(new Map());
+}
+
+/** The baselines of a project: `baselines/<adapter>/<scenario>.json`. */
+export class Baselines {
+  readonly #folder: string;
+  readonly #files = new Map<string, Promise<References>>();
+
+  constructor(root: string) {
+    this.#folder = join(root, 'baselines');
+  }
+
+  pathOf(adapter: string, scenario: string): string {
+    return join(this.#folder, adapter, fileNameFor(scenario));
+  }
+
+  /** Rejects when the file is damaged, so that it is neither ignored nor overwritten. */
+  read(path: string): Promise<References> {
+    const references = this.#files.get(path) ?? readFile(path);
+    this.#files.set(path, references);
+    return references;
+  }
+
+  async find(adapter: string, { scenario, id }: { scenario: string; id: string }): Promise<Reference | undefined> {
+    return (await this.read(this.pathOf(adapter, scenario))).get(id);
+  }
+
+  async paths(adapter: string): Promise<string[]> {
+    const folder = join(this.#folder, adapter);
+    return (await glob('*.json', { cwd: folder })).sort().map((name) => join(folder, name));
+  }
+
+  /** Sets the given cases, and removes those given as undefined. The file is read afresh, in case another run wrote it. */
+  async update(path: string, changes: ReadonlyMap<string, Reference | undefined>): Promise<void> {
+    const references = await readFile(path);
+    const before = formatBaseline(references);
+    for (const [id, reference] of changes) {
+      if (reference) references.set(id, reference);
+      else references.delete(id);
+    }
+    const after = formatBaseline(references);
+    if (references.size === 0) await rm(path, { force: true });
+    else if (after !== before) await writeStored(path, after);
+  }
+}

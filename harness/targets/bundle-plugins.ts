@@ -1,0 +1,93 @@
+import { readFile } from 'node:fs/promises';
+import { dirname, extname, join } from 'node:path';
+import type { Loader, Plugin } from 'esbuild';
+import { PACKAGE_ROOT } from '../bundles.js';
+import { fileWithin } from './server.js';
+
+/** What `import.meta.url` is defined as. Each module that uses it imports its own. */
+export const MODULE_URL = '__framegateModuleUrl';
+
+/** Scenarios get `defineScenario` from the running harness, whatever the tree has installed. */
+export const harnessImport: Plugin = {
+  name: 'harness-import',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^framegate$/ }, () => ({
+      path: join(PACKAGE_ROOT, 'dist', 'harness', 'model', 'define.js'),
+    }));
+  },
+};
+
+/** An import of `/logo.svg` is a file of the site; in a stylesheet it stays a URL. */
+export function siteImports(folders: readonly string[]): Plugin {
+  return {
+    name: 'site-imports',
+    setup(bundler) {
+      bundler.onResolve({ filter: /^\// }, ({ path, kind }) => {
+        if (kind === 'url-token') return { external: true };
+        const file = folders.map((folder) => fileWithin(folder, path)).find(Boolean);
+        return file
+          ? bundler.resolve(`./${file.slice(dirname(file).length + 1)}`, { kind, resolveDir: dirname(file) })
+          : undefined;
+      });
+    },
+  };
+}
+
+/** The import suffixes that Vite projects use. */
+export function importSuffixes(urlOf: (file: string) => string): Plugin {
+  return {
+    name: 'import-suffixes',
+    setup(bundler) {
+      bundler.onLoad({ filter: /./, namespace: 'file' }, async ({ path, suffix }) => {
+        if (!suffix) return undefined;
+        const has = (name: string) => new URLSearchParams(suffix).has(name);
+        const url = () => JSON.stringify(urlOf(path));
+        if (has('raw')) return { contents: await readFile(path), loader: 'text' };
+        if (has('url')) return { contents: `export default ${url()}`, loader: 'js' };
+        if (has('worker')) {
+          return {
+            contents: `export default function (options) { return new Worker(${url()}, { ...options, type: 'module' }) }`,
+            loader: 'js',
+          };
+        }
+        if (has('init')) {
+          const contents = `export default async (imports) => (await WebAssembly.instantiateStreaming(fetch(${url()}), imports)).instance`;
+          return { contents, loader: 'js' };
+        }
+        return undefined;
+      });
+    },
+  };
+}
+
+/**
+ * Keeps `import.meta.url` at each module's own address, so that assets and workers beside it are found, and gives
+ * package code its own random stream. Neither edit moves a line or a column.
+ */
+export function moduleSource(urlOf: (file: string) => string, loaders: Record<string, Loader>): Plugin {
+  return {
+    name: 'module-source',
+    setup(bundler) {
+      bundler.onResolve({ filter: /^framegate-url:/ }, ({ path }) => ({
+        path: path.slice('framegate-url:'.length),
+        namespace: 'url',
+      }));
+      bundler.onLoad({ filter: /./, namespace: 'url' }, ({ path }) => ({
+        contents: `export default new URL(${JSON.stringify(path)}, location.origin).href`,
+      }));
+      bundler.onLoad({ filter: /\.[cm]?[jt]sx?$/, namespace: 'file' }, async ({ path }) => {
+        const source = await readFile(path, 'utf8');
+        const isPackage = /[\\/]node_modules[\\/]/.test(path);
+        let contents = isPackage ? source.replace(/\bMath\.random(?=\s*\()/g, 'Math.RANDOM') : source;
+        // CommonJS cannot use import.meta, and an import would make it a module.
+        if (
+          source.includes('import.meta.url') &&
+          !/\bmodule\.exports\b/.test(source.slice(0, 2000) + source.slice(-2000))
+        ) {
+          contents += `\nimport ${MODULE_URL} from ${JSON.stringify(`framegate-url:${urlOf(path)}`)};`;
+        }
+        return contents === source ? undefined : { contents, loader: loaders[extname(path)] ?? 'default' };
+      });
+    },
+  };
+}

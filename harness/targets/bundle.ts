@@ -1,0 +1,141 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { type BuildFailure, type BuildOptions, build, type Loader, type Metafile, type Plugin } from 'esbuild';
+import type { CheckedConfig } from '../model/config.js';
+import { FramegateError, messageOf } from '../model/errors.js';
+import { harnessImport, importSuffixes, MODULE_URL, moduleSource, siteImports } from './bundle-plugins.js';
+import { posixPath } from './project.js';
+import type { Tree } from './tree.js';
+
+/** The URL folder of what the harness makes. Source maps there lead back into the tree. */
+export const GENERATED = '@framegate';
+
+const loadersFor = (loader: Loader, extensions: string) =>
+  extensions.split(' ').map((each) => [`.${each}`, loader] as const);
+const LOADERS: Record<string, Loader> = Object.fromEntries([
+  ...loadersFor('jsx', 'js'),
+  ...loadersFor('text', 'glsl vert frag vs fs wgsl comp'),
+  ...loadersFor('file', 'png jpg jpeg gif webp avif svg bmp ico hdr exr ktx ktx2 dds basis tga'),
+  ...loadersFor('file', 'glb gltf obj mtl fbx ply stl drc usdz splat spz bin wasm'),
+  ...loadersFor('file', 'woff woff2 ttf otf eot mp3 ogg wav m4a mp4 webm'),
+]);
+const ENV = { MODE: 'production', PROD: true, DEV: false, SSR: false, BASE_URL: '/' };
+
+export interface BundleContext {
+  tree: Tree;
+  config: CheckedConfig;
+  /** The folders that the site's root is made of. */
+  folders: readonly string[];
+  urlOf(file: string): string;
+}
+
+/** A file, or generated or inline code with the folder that its imports start from. */
+export type Entry = { file: string } | { code: string; folder: string; name: string };
+
+export interface Bundle {
+  /** By URL path. */
+  files: Map<string, Uint8Array>;
+  /** The absolute paths of the files that went in. */
+  inputs: string[];
+}
+
+function optionsFor(entry: Entry, name: string, context: BundleContext, plugins: Plugin[]) {
+  const { tree, config, folders, urlOf } = context;
+  const loader = { ...LOADERS, ...config.loader };
+  return {
+    ...('file' in entry
+      ? { entryPoints: [entry.file] }
+      : { stdin: { contents: entry.code, resolveDir: entry.folder, sourcefile: entry.name } }),
+    absWorkingDir: tree.root,
+    outfile: join(tree.root, GENERATED, `${name}.js`),
+    publicPath: `/${GENERATED}`,
+    bundle: true,
+    write: false,
+    metafile: true,
+    format: 'esm',
+    logLevel: 'silent',
+    jsx: 'automatic',
+    loader,
+    alias: config.alias,
+    define: {
+      'process.env.NODE_ENV': '"production"',
+      'import.meta.env': JSON.stringify(ENV),
+      'import.meta.hot': 'undefined',
+      'import.meta.url': MODULE_URL,
+      ...config.define,
+    },
+    // For modules that the plugin does not rewrite, such as inline ones.
+    banner: { js: `var ${MODULE_URL} = location.href;` },
+    plugins: [
+      ...plugins,
+      ...(tree.plugins ?? []),
+      harnessImport,
+      siteImports(folders),
+      importSuffixes(urlOf),
+      moduleSource(urlOf, loader),
+    ],
+  } satisfies BuildOptions;
+}
+
+function describeFailure(error: unknown): string {
+  const { errors } = error as Partial<BuildFailure>;
+  if (!errors?.length) return messageOf(error);
+  const lines = errors
+    .slice(0, 5)
+    .map(({ location, text }) => `  ${location ? `${location.file}:${location.line}: ` : ''}${text}`);
+  const all = lines.join('\n');
+  if (all.includes('No loader is configured'))
+    return `${all}\nGive that extension a \`loader\` in framegate.config.ts.`;
+  if (all.includes('Could not resolve'))
+    return `${all}\nCheck the path, install the package, or add an \`alias\` in framegate.config.ts.`;
+  return all;
+}
+
+function inputsOf({ inputs }: Metafile, root: string): string[] {
+  return Object.keys(inputs)
+    .map((path) => resolve(root, path.replace(/\?.*/, '')))
+    .filter(existsSync);
+}
+
+/** Bundles `entry` in memory, as `/@framegate/<name>.js` with its map, stylesheet and assets. */
+export async function bundle(
+  entry: Entry,
+  name: string,
+  context: BundleContext,
+  plugins: Plugin[] = [],
+): Promise<Bundle> {
+  const { root } = context.tree;
+  try {
+    const { outputFiles, metafile } = await build({ ...optionsFor(entry, name, context, plugins), sourcemap: true });
+    return {
+      files: new Map(outputFiles.map(({ path, contents }) => [`/${posixPath(root, path)}`, contents])),
+      inputs: inputsOf(metafile, root),
+    };
+  } catch (error) {
+    throw new FramegateError(`It does not build:\n${describeFailure(error)}`);
+  }
+}
+
+/** Whether a browser could not load `entry` as it stands: it imports packages, TypeScript, JSX or assets. */
+export async function needsBundling(entry: Entry, context: BundleContext, plugins: Plugin[] = []): Promise<boolean> {
+  const options = optionsFor(entry, 'scan', context, []);
+  const scan = await build({
+    ...options,
+    define: {},
+    packages: 'external',
+    plugins: [...plugins, siteImports(context.folders)],
+  }).catch(() => undefined);
+  // Bundling will say what is wrong with it.
+  if (!scan) return true;
+  return (
+    Object.entries(scan.metafile.inputs).some(([, { imports }]) =>
+      imports.some(({ path, original, external, kind, with: attributes }) => {
+        if (kind === 'require-call' || attributes || /^(inline:|<)/.test(path)) return false;
+        // Libraries keep a dynamic import for Node behind a test that a browser never passes.
+        if (external) return kind === 'import-statement' && !/^(\w+:|\/)/.test(path);
+        return !/\.m?js$/.test(original?.replace(/[?#].*/, '') ?? path) || /\?(raw|url|worker)/.test(original ?? '');
+      }),
+    ) ||
+    ('file' in entry && !/\.m?js$/.test(entry.file))
+  );
+}

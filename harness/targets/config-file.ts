@@ -1,0 +1,72 @@
+import { existsSync } from 'node:fs';
+import { mkdtemp, rm, stat, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { build, type Plugin } from 'esbuild';
+import { PACKAGE_ROOT } from '../bundles.js';
+import { type CheckedConfig, configSchema } from '../model/config.js';
+import { FramegateError, messageOf } from '../model/errors.js';
+import { LIMITS } from '../model/limits.js';
+import { validate } from '../model/validation.js';
+
+const NAMES = ['ts', 'mts', 'js', 'mjs'].map((extension) => `framegate.config.${extension}`);
+
+/** The bundle runs from a temporary folder, so it names each package by its full path. */
+const packagesInPlace: Plugin = {
+  name: 'packages-in-place',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[^./]/ }, async ({ path, kind, resolveDir, pluginData }) => {
+      if (kind === 'entry-point' || pluginData) return undefined;
+      const found =
+        path === 'framegate'
+          ? { path: join(PACKAGE_ROOT, 'dist', 'harness', 'index.js') }
+          : await bundler.resolve(path, { kind, resolveDir, pluginData: true });
+      const isPackage = path === 'framegate' || /[\\/]node_modules[\\/].*\.[cm]?js$/.test(found.path);
+      return isPackage && kind !== 'require-call'
+        ? { path: pathToFileURL(found.path).href, external: true }
+        : undefined;
+    });
+  },
+};
+
+async function importConfig(file: string): Promise<unknown> {
+  const url = JSON.stringify(pathToFileURL(file).href);
+  const [folder, name] = [JSON.stringify(dirname(file)), JSON.stringify(file)];
+  const { outputFiles } = await build({
+    entryPoints: [file],
+    absWorkingDir: dirname(file),
+    bundle: true,
+    write: false,
+    platform: 'node',
+    format: 'esm',
+    logLevel: 'silent',
+    plugins: [packagesInPlace],
+    define: { 'import.meta.url': url, 'import.meta.dirname': folder, __dirname: folder, __filename: name },
+    banner: { js: `import { createRequire as __require$ } from 'node:module'; const require = __require$(${url});` },
+  });
+  const scratch = await mkdtemp(join(tmpdir(), 'framegate-config-'));
+  try {
+    const module = join(scratch, 'config.mjs');
+    await writeFile(module, outputFiles[0]?.contents ?? '');
+    return (await import(pathToFileURL(module).href)).default;
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+}
+
+/** Loads the named config, or the one in `cwd` if there is one. Paths in it are relative to its folder, `root`. */
+export async function loadConfig(cwd: string, named?: string): Promise<{ root: string; config: CheckedConfig }> {
+  const file = named === undefined ? NAMES.map((name) => join(cwd, name)).find(existsSync) : resolve(cwd, named);
+  if (file === undefined) return { root: cwd, config: {} };
+  if (!existsSync(file)) throw new FramegateError(`There is no config at ${file}. Check the path given to --config.`);
+  if ((await stat(file)).size > LIMITS.fileBytes) {
+    throw new FramegateError(`The config ${file} is over the limit of ${LIMITS.fileBytes / 2 ** 20} MiB.`);
+  }
+  const exported = await importConfig(file).catch((error) => {
+    throw new FramegateError(`The config ${file} did not load: ${messageOf(error)}\nMend it there, and run again.`);
+  });
+  if (exported === undefined)
+    throw new FramegateError(`The config ${file} exports nothing. Write \`export default { … }\`.`);
+  return { root: dirname(file), config: validate(configSchema, exported, `The config ${file}`) };
+}

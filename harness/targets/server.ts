@@ -1,0 +1,83 @@
+import { once } from 'node:events';
+import { realpathSync, statSync } from 'node:fs';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { basename, dirname, join } from 'node:path';
+import { lookup } from 'mrmime';
+import sirv from 'sirv';
+import { messageOf } from '../model/errors.js';
+import { isWithin } from '../revisions/paths.js';
+
+/** Something made in memory, or a file on disk. */
+export type Content = { body: string | Uint8Array } | { file: string };
+/** `destination` is the request's Sec-Fetch-Dest: "document", "script", "worker"… */
+export type Router = (path: string, destination: string) => Promise<Content | undefined>;
+
+/** Isolation gives a 5 µs clock; `credentialless` does so without blocking other hosts' assets. */
+const ISOLATION = { 'cross-origin-opener-policy': 'same-origin', 'cross-origin-embedder-policy': 'credentialless' };
+
+/**
+ * The file at a URL path within a folder: never a dotfile, and never one outside it. Links lead outside only through
+ * `node_modules`, where package managers put them.
+ */
+export function fileWithin(folder: string, path: string): string | undefined {
+  const segments = path.split(/[\\/]/).filter(Boolean);
+  if (path.includes('\0') || segments.some((segment) => segment.startsWith('.'))) return undefined;
+  const file = join(folder, ...segments);
+  try {
+    if (!statSync(file).isFile()) return undefined;
+    return segments.includes('node_modules') || isWithin(realpathSync(folder), realpathSync(file)) ? file : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+async function respond(route: Router, request: IncomingMessage, response: ServerResponse): Promise<void> {
+  // Another name for this address means a foreign page is trying to read the project through DNS.
+  if (request.headers.host !== `127.0.0.1:${request.socket.localPort}`) return void response.writeHead(403).end();
+  const path = decodeURIComponent(new URL(`http://host${request.url}`).pathname);
+  const content = await route(path, String(request.headers['sec-fetch-dest'] ?? ''));
+  for (const [name, value] of Object.entries(ISOLATION)) response.setHeader(name, value);
+  if (!content) return void response.writeHead(404).end();
+  if ('file' in content) {
+    request.url = `/${encodeURI(basename(content.file)).replace(/[?#]/g, encodeURIComponent)}`;
+    return sirv(dirname(content.file), { dev: true, etag: true })(request, response);
+  }
+  const isDocument = ['document', 'iframe'].includes(String(request.headers['sec-fetch-dest']));
+  const type = isDocument
+    ? 'text/html'
+    : /\.[cm]?[jt]sx?$/.test(path)
+      ? 'text/javascript'
+      : (lookup(path) ?? 'application/octet-stream');
+  response
+    .writeHead(200, { 'content-type': type.startsWith('text/') ? `${type};charset=utf-8` : type })
+    .end(content.body);
+}
+
+export interface Server {
+  origin: string;
+  close(): void;
+}
+
+export async function startServer(route: Router): Promise<Server> {
+  const server = createServer((request, response) => {
+    respond(route, request, response).catch((error) => {
+      // The status text is what the browser reports for a failed load.
+      response
+        .writeHead(
+          500,
+          messageOf(error)
+            .replace(/[^ -~]+/g, ' ')
+            .slice(0, 500),
+        )
+        .end();
+    });
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return {
+    origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    close() {
+      server.close().closeAllConnections();
+    },
+  };
+}

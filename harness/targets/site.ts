@@ -1,0 +1,186 @@
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
+import type { CheckedConfig } from '../model/config.js';
+import { isWithin, upwards } from '../revisions/paths.js';
+import { type Bundle, type BundleContext, bundle, GENERATED, needsBundling } from './bundle.js';
+import { bundleDocument, wrapEntry } from './documents.js';
+import { posixPath, type Target } from './project.js';
+import { type Content, fileWithin, type Server, startServer } from './server.js';
+import type { Tree } from './tree.js';
+
+/** Where one target is served. */
+export interface Site {
+  /** The address to open. */
+  url: string;
+  /** What has been sent so far, by URL path. Undefined for a URL target, which another server sends. */
+  served?: ReadonlyMap<string, Content>;
+  /** Every file that went into a bundle. */
+  inputs: ReadonlySet<string>;
+  /** The text at a URL of this site, for source maps. */
+  read(url: string): Promise<string | undefined>;
+  /** The project-relative path that a URL stands for. */
+  fileOf(url: string): string;
+  close(): void;
+}
+
+const encodePath = (path: string) => path.split('/').map(encodeURIComponent).join('/').replaceAll('%40', '@');
+
+async function readFrom(origin: string, url: string): Promise<string | undefined> {
+  if (!url.startsWith(`${origin}/`)) return undefined;
+  const response = await fetch(url, { signal: AbortSignal.timeout(30_000) }).catch(() => undefined);
+  return response?.ok ? response.text() : undefined;
+}
+
+function remoteSite(address: string, path: string | undefined): Site {
+  const { origin, href } = new URL(path ?? '', address);
+  return {
+    url: href,
+    inputs: new Set(),
+    read: (url) => readFrom(origin, url),
+    fileOf: (url) => (url.startsWith(`${origin}/`) ? new URL(url).pathname.slice(1) || 'index.html' : url),
+    close() {},
+  };
+}
+
+/** Serves a target from a tree, bundling whatever a browser could not load as it is. */
+class LocalSite implements Site {
+  url = '';
+  readonly served = new Map<string, Content>();
+  readonly inputs = new Set<string>();
+  readonly #context: BundleContext;
+  readonly #generated = new Map<string, Content>();
+  readonly #prepared = new Map<string, Promise<Content>>();
+  /** Packages outside the served folders whose modules refer to files beside them. */
+  readonly #mounts: string[] = [];
+  /** The folder that URL paths are counted from. */
+  readonly #top: string;
+  #server: Server | undefined;
+  #appPage: string | undefined;
+
+  constructor(target: Target, tree: Tree, config: CheckedConfig) {
+    const path = resolve(tree.root, target.path);
+    const home = target.kind === 'folder' ? path : dirname(path);
+    this.#top = target.kind !== 'folder' && isWithin(tree.root, path) ? tree.root : home;
+    // A page finds root-relative URLs in its own folder first, as when that is deployed, and then in the project.
+    const roots = new Set(target.kind === 'html' ? [home, this.#top] : [this.#top]);
+    const folders = [...roots].flatMap((root) => [root, join(root, 'public')]);
+    this.#context = { tree, config, folders, urlOf: (file) => this.#urlOf(file) };
+  }
+
+  async open(target: Target): Promise<this> {
+    const file = resolve(this.#context.tree.root, target.path);
+    let start = target.kind === 'folder' ? '/' : `/${posixPath(this.#top, file)}`;
+    if (target.kind === 'scenario' || target.kind === 'script') {
+      const code = `import * as all from ${JSON.stringify(`./${basename(file)}`)}; __framegate.stage.register(all.default);`;
+      const entry = target.kind === 'script' ? { file } : { code, folder: dirname(file), name: `${GENERATED}.js` };
+      const { html, ...made } = await wrapEntry(entry, this.#context);
+      // Beside its script, so that relative URLs mean what they seem to.
+      start = start.replace(/[^/]*$/, `${GENERATED}.html`);
+      this.#adopt(made).set(start, { body: html });
+    } else {
+      this.#appPage = target.kind === 'folder' ? fileWithin(file, 'index.html') : file;
+      if (this.#appPage && target.page.path === undefined) await this.#prepare(this.#appPage, 'document');
+    }
+    this.#server = await startServer(async (path, destination) => {
+      const content = await this.#route(path, destination);
+      if (content && destination !== '') this.served.set(path, content);
+      return content;
+    });
+    const path = target.kind === 'scenario' ? undefined : target.page.path;
+    this.url = new URL(path ?? '', this.#server.origin + encodePath(start)).href;
+    return this;
+  }
+
+  async read(url: string): Promise<string | undefined> {
+    const content = this.#isOwn(url)
+      ? (this.served.get(pathOf(url)) ?? (await this.#route(pathOf(url), '')))
+      : undefined;
+    if (!content) return undefined;
+    const bytes = 'file' in content ? await readFile(content.file) : content.body;
+    return typeof bytes === 'string' ? bytes : new TextDecoder().decode(bytes);
+  }
+
+  fileOf(url: string): string {
+    if (!this.#isOwn(url)) return url;
+    const path = pathOf(url);
+    const file = this.#find(path);
+    const isBundled = file !== undefined && !/\.html?$/i.test(file) && 'body' in (this.served.get(path) ?? {});
+    return file && !isBundled ? posixPath(this.#context.tree.root, file) : `${GENERATED}/${basename(path)}`;
+  }
+
+  close(): void {
+    this.#server?.close();
+  }
+
+  #isOwn(url: string): boolean {
+    return url.startsWith(`${this.#server?.origin}/`);
+  }
+
+  #urlOf(file: string): string {
+    const path = posixPath(this.#top, file);
+    if (!/(^|\/)\./.test(path) && isWithin(this.#top, file)) return encodePath(`/${path}`);
+    const folder = upwards(dirname(file)).find((each) => existsSync(join(each, 'package.json'))) ?? dirname(file);
+    if (!this.#mounts.includes(folder)) this.#mounts.push(folder);
+    return encodePath(`/${GENERATED}/${this.#mounts.indexOf(folder)}/${basename(folder)}/${posixPath(folder, file)}`);
+  }
+
+  #find(path: string): string | undefined {
+    const [, index, rest = ''] = new RegExp(`^/${GENERATED}/(\\d+)/[^/]+(/.*)`).exec(path) ?? [];
+    const mount = index === undefined ? undefined : this.#mounts[Number(index)];
+    const { folders, tree } = this.#context;
+    for (const folder of mount ? [mount] : folders) {
+      const wanted = mount ? rest : path;
+      const plain = join(folder, wanted);
+      const mapped = /\/\./.test(wanted) ? plain : (tree.mapFile?.(plain) ?? plain);
+      const file =
+        mapped !== plain
+          ? fileWithin(dirname(mapped), basename(mapped))
+          : (fileWithin(folder, wanted) ?? fileWithin(folder, `${wanted}/index.html`));
+      if (file) return file;
+    }
+    return undefined;
+  }
+
+  async #route(path: string, destination: string): Promise<Content | undefined> {
+    // A route of a single-page app has no file of its own.
+    const isAppRoute = destination === 'document' && !basename(path).includes('.') && !path.includes('/.');
+    const file = this.#find(path) ?? (isAppRoute ? this.#appPage : undefined);
+    return this.#generated.get(path) ?? (file === undefined ? undefined : this.#prepare(file, destination));
+  }
+
+  #prepare(file: string, destination: string): Promise<Content> {
+    const isDocument = /\.html?$/i.test(file) && ['document', 'iframe'].includes(destination);
+    const isCode = destination === 'worker' || (destination === 'script' && /\.(m?ts|[jt]sx)$/.test(file));
+    if (!isDocument && !isCode) return Promise.resolve({ file });
+    const name = `part-${this.#prepared.size}`;
+    const content = this.#prepared.get(file) ?? (isDocument ? this.#document(file, name) : this.#script(file, name));
+    this.#prepared.set(file, content);
+    return content;
+  }
+
+  async #document(file: string, name: string): Promise<Content> {
+    const made = await bundleDocument(await readFile(file, 'utf8'), file, name, this.#context);
+    if (made) this.#adopt(made);
+    return made ? { body: made.html } : { file };
+  }
+
+  async #script(file: string, name: string): Promise<Content> {
+    if (!(await needsBundling({ file }, this.#context))) return { file };
+    return this.#adopt(await bundle({ file }, name, this.#context)).get(`/${GENERATED}/${name}.js`) ?? { file };
+  }
+
+  #adopt({ files, inputs }: Bundle): Map<string, Content> {
+    for (const [path, body] of files) this.#generated.set(path, { body });
+    for (const input of inputs) this.inputs.add(input);
+    return this.#generated;
+  }
+}
+
+const pathOf = (url: string) => decodeURIComponent(new URL(url).pathname);
+
+export async function openSite(target: Target, tree: Tree, config: CheckedConfig): Promise<Site> {
+  return target.kind === 'url'
+    ? remoteSite(target.path, target.page.path)
+    : new LocalSite(target, tree, config).open(target);
+}

@@ -1,0 +1,11 @@
+import type { Plugin } from 'esbuild';
+
+/** Where the files of one side of a run come from. */
+export interface Tree {
+  /** The project's folder in this tree. Targets, and the files of findings, are relative to it. */
+  root: string;
+  /** They run before the harness's own, in every bundle. */
+  plugins?: Plugin[];
+  /** The file that the server really sends for a path in the tree. */
+  mapFile?(file: string): string;
+}
