@@ -1,0 +1,45 @@
+import { expect, test } from 'vitest';
+import { createProject } from '../support/project.js';
+
+const copyOfSystem = () => createProject().copy('renderer/materials', 'scenarios/materials').linkModules();
+const caseOf = (project, id) => project.result().cases.find((each) => each.id === `materials/${id}`);
+
+test('a master costs one pipeline at any size, and the control one for each instance', async () => {
+  const project = copyOfSystem();
+  const filters = ['--filter', 'variant=master', '--filter', 'variant=per-instance/n=15'];
+  const { status, stdout } = await project.framegate('run', '--counts-only', ...filters);
+  expect(status, stdout).toBe(0);
+  for (const [id, builds] of [
+    ['variant=master/n=15', 1],
+    ['variant=master/n=500', 1],
+    ['variant=per-instance/n=15', 15],
+  ]) {
+    expect(caseOf(project, id).head.metrics).toMatchObject({
+      'startup.pipelines': builds,
+      'startup.shaderCompiles': builds,
+      'frame.pipelines': 0,
+      'frame.shaderCompiles': 0,
+    });
+  }
+});
+
+test('material compilation is timed', async () => {
+  const project = copyOfSystem();
+  const { status, stdout } = await project.framegate('run', '--filter', 'variant=master/n=15');
+  expect(status, stdout).toBe(0);
+  const { metrics } = caseOf(project, 'variant=master/n=15').head;
+  expect(metrics['task.compileMaster']).toBeGreaterThan(0);
+  expect(metrics['task.createInstances']).toBeGreaterThan(0);
+});
+
+test('a copy with the instance in the pipeline key fails the gate on startup.pipelines', async () => {
+  const file = 'renderer/materials/gpu/pipeline-cache.ts';
+  const project = copyOfSystem().edit(file, 'material.state.program.key', 'material.state.program.key + material.id');
+  const { status, stdout } = await project.framegate('run', '--counts-only', '--filter', 'variant=master/n=15');
+  expect(status, stdout).toBe(1);
+  const { findings, head } = caseOf(project, 'variant=master/n=15');
+  const failing = findings.filter(({ fails }) => fails);
+  expect(failing.map(({ metric }) => metric)).toEqual(['startup.pipelines']);
+  expect(head.metrics['startup.pipelines']).toBe(15);
+  expect(failing[0].sites[0].file).toBe(file);
+});
