@@ -10,7 +10,7 @@ const TOLERANCE = 1.25;
 const CLOCK_SLACK_MS = 0.05;
 const PAIRS_REMEMBERED = 9;
 
-function lowerQuartile(values: readonly number[]): number {
+export function lowerQuartile(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) / 4)] ?? 0;
 }
 

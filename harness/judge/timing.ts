@@ -79,7 +79,7 @@ export class TimingTest {
     return Math.max(1, Math.max(...needed) - pairs);
   }
 
-  timing(secondsPerPair: number): Timing {
+  timing(secondsPerPair?: number): Timing {
     const { verdict } = this;
     return {
       ratio: Math.exp(this.#centre),
@@ -87,7 +87,8 @@ export class TimingTest {
       high: Math.exp(this.#intervalEnd(-1)),
       pairs: this.#logRatios.length,
       verdict,
-      ...(verdict === 'unsure' && { moreSeconds: Math.max(1, Math.ceil(this.pairsToGo * secondsPerPair)) }),
+      ...(verdict === 'unsure' &&
+        secondsPerPair !== undefined && { moreSeconds: Math.max(1, Math.ceil(this.pairsToGo * secondsPerPair)) }),
     };
   }
 

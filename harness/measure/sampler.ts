@@ -7,6 +7,8 @@ export const DEFAULT_CASE_SECONDS = 60;
 export const DEFAULT_RUN_SECONDS = 600;
 /** Enough pairs to tell a suspect from a quiet case, and too few for any verdict. */
 const FIRST_LOOK_PAIRS = 4;
+/** The part of a case's risk that goes to the metrics that are only shown. */
+const SHOWN_SHARE = 0.1;
 
 /** Each time metric that both loads of a pair gave. */
 export type PairTimes = Record<string, PairedTime>;
@@ -65,10 +67,11 @@ class Trial<Subject> {
     if (this.pairs.length <= FIRST_LOOK_PAIRS) {
       for (const metric of metrics) if (metricInfo(metric)?.gates) this.#gated.add(metric);
     }
-    const risk = this.risk / Math.max(1, this.#gated.size);
+    const shown = metrics.filter((metric) => !metricInfo(metric)?.gates);
     for (const metric of metrics) {
       const isGated = this.#gated.has(metric);
-      if (metricInfo(metric)?.gates && !isGated) continue;
+      if (!isGated && !shown.includes(metric)) continue;
+      const risk = this.risk * (isGated ? (1 - SHOWN_SHARE) / this.#gated.size : SHOWN_SHARE / shown.length);
       const times = this.pairs.flatMap((each) => each[metric] ?? []);
       const test = new TimingTest(times, { metric, threshold: this.threshold, risk });
       // A verdict stands while the other metrics are sampled on, unless the further pairs prove one too.
@@ -86,7 +89,10 @@ class Trial<Subject> {
   result(): Sampled {
     const { pairs, seconds, error } = this;
     if (error !== undefined) return { pairs, seconds, timing: {}, error };
-    const timing = [...this.tests].map(([metric, test]) => [metric, test.timing(this.secondsPerPair)] as const);
+    // More time would not go to a metric that is only shown, so it asks for none.
+    const timing = [...this.tests].map(
+      ([metric, test]) => [metric, test.timing(this.#gated.has(metric) ? this.secondsPerPair : undefined)] as const,
+    );
     return { pairs, seconds, timing: Object.fromEntries(timing) };
   }
 }

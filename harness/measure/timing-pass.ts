@@ -1,7 +1,8 @@
-import { max, median, quantile } from 'simple-statistics';
+import { max, median, quantile, sum } from 'simple-statistics';
 import { z } from 'zod';
 import type { BrowserSlot } from '../browser/lab.js';
 import { readBundle } from '../bundles.js';
+import { FramegateError, messageOf } from '../model/errors.js';
 import type { FrameTimes } from '../model/protocol.js';
 import type { PlannedCase } from '../targets/cases.js';
 import { Session } from './session.js';
@@ -11,14 +12,31 @@ export interface Times {
   series: Record<string, number[]>;
 }
 
-const TASK_MS = 30;
+const TASK = { warmupMs: 10, ms: 30, samples: 5 };
 
-/** Times each of a scenario's tasks with tinybench, by metric name. */
-export async function timeTasks({ tab, planned }: Session, milliseconds = TASK_MS): Promise<Record<string, number>> {
-  if (planned.kind !== 'scenario') return {};
-  await tab.guard(tab.page.evaluate(readBundle('tasks.js')));
-  const times = await tab.call(z.record(z.string(), z.number()), 'timeTasks', milliseconds);
-  return Object.fromEntries(Object.entries(times).map(([name, ms]) => [`task.${name}`, ms]));
+/** Readies a scenario's tasks for `timeTask`, and gives their names. */
+export async function loadTasks({ tab }: Session): Promise<string[]> {
+  const names = await tab.call(z.array(z.string()), 'stage.taskNames');
+  if (names.length > 0) await tab.guard(tab.page.evaluate(`${readBundle('tasks.js')}\n//# sourceURL=framegate:tasks`));
+  return names;
+}
+
+/** The median milliseconds of one call, as tinybench finds it in about `milliseconds`. */
+export function timeTask({ tab }: Session, name: string, milliseconds: number, leastSamples = 1): Promise<number> {
+  return tab.call(z.number(), 'timeTask', name, milliseconds, leastSamples).catch((error: unknown) => {
+    if (error instanceof FramegateError) throw error;
+    throw new FramegateError(`The task "${name}" threw: ${messageOf(error).split('\n')[0]}\nMend it in the scenario.`);
+  });
+}
+
+/** Adds the GPU's own time, which arrives late, to all the timed frames of a session that have one. */
+export async function addGpuTimes({ tab }: Session, frames: FrameTimes[]): Promise<FrameTimes[]> {
+  const realms = await tab.call(z.array(z.array(z.number().nullish())), 'realm.gpuTimes');
+  return frames.map((times, index) => {
+    // A worker may have started late, so the lists line up at their ends.
+    const gpu = sum(realms.map((realm) => realm.at(index - frames.length) ?? Number.NaN));
+    return gpu > 0 ? { ...times, gpu } : times;
+  });
 }
 
 export function summariseFrames(frames: FrameTimes[]): Times {
@@ -45,9 +63,13 @@ export function timeOnce(browser: BrowserSlot, planned: PlannedCase): Promise<Ti
       const { times } = await session.step({ timed: true });
       if (times) frames.push(times);
     });
-    const tasks = await timeTasks(session);
+    const { metrics, series } = summariseFrames(await addGpuTimes(session, frames));
+    const tasks: Times['metrics'] = {};
+    for (const name of await loadTasks(session)) {
+      await timeTask(session, name, TASK.warmupMs);
+      tasks[`task.${name}`] = await timeTask(session, name, TASK.ms, TASK.samples);
+    }
     await session.inspect(false);
-    const { metrics, series } = summariseFrames(frames);
     const { firstFrame } = session.status;
     return {
       metrics: { ...metrics, ...(firstFrame !== undefined && { 'time.firstFrame': firstFrame }), ...tasks },

@@ -1,7 +1,7 @@
 import type { RealmState } from '../model/protocol.js';
 import type { Realm } from './realm.js';
 
-export type Command = 'tick' | 'settle' | 'finish' | 'enter' | 'inspect' | 'traces';
+export type Command = 'tick' | 'settle' | 'finish' | 'gpuTimes' | 'enter' | 'inspect' | 'traces';
 export type Send = (command: Command, args: unknown[]) => Promise<unknown>;
 type Reply<Name extends Command> = Awaited<ReturnType<Realm[Name]>>;
 

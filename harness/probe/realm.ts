@@ -10,6 +10,7 @@ import { installCompletion } from './completion.js';
 import { watchDraws } from './draw-watch.js';
 import { installEngines } from './engines/index.js';
 import { watchEntropy } from './entropy.js';
+import { type GpuTime, type GpuTimer, installGpuTimer } from './gpu-timer.js';
 import { waitForGpu } from './gpu-wait.js';
 import { patch } from './patch.js';
 import { installRandom } from './random.js';
@@ -50,6 +51,7 @@ export class Realm {
   readonly #tracer: Tracer | undefined;
   readonly #engines: ReturnType<typeof installEngines> | undefined;
   readonly #entropy = watchEntropy();
+  #gpuTimer: GpuTimer | undefined;
 
   constructor(settings: ProbeSettings) {
     this.#settings = settings;
@@ -66,6 +68,7 @@ export class Realm {
   installGraphics(): void {
     const [tally, album] = [this.#tally, this.#album];
     if (album) installSpies(tally);
+    else this.#gpuTimer = installGpuTimer();
     installCompletion(
       (work) => void this.activity.track(work),
       (work) => tally.unobserved(work),
@@ -104,9 +107,20 @@ export class Realm {
     return { states: [this.#state(), ...this.children.flatMap(({ states }) => states)], version: this.#version() };
   }
 
-  async finish(): Promise<void> {
+  /** Waits for the GPU. `edge` says that a timed frame begins after the wait, or has ended before it. */
+  async finish(edge?: 'begin' | 'end'): Promise<void> {
+    if (edge === 'end') this.#gpuTimer?.end();
     const own = this.#tally.unobserved(() => waitForGpu(this.surfaces));
-    await Promise.all([own, ...this.children.map((child) => child.call('finish'))]);
+    await Promise.all([own, ...this.children.map((child) => child.call('finish', edge))]);
+    if (edge === 'begin') this.#gpuTimer?.begin([...this.surfaces.contexts.keys()].filter((gl) => !gl.isContextLost()));
+  }
+
+  /** The GPU's time for each timed frame so far, from each realm that has drawn. */
+  async gpuTimes(): Promise<GpuTime[][]> {
+    const hasDrawn = this.surfaces.states().some(({ drawn }) => drawn);
+    const own = hasDrawn ? [(await this.#gpuTimer?.collect()) ?? []] : [];
+    const others = await Promise.all(this.children.map((child) => child.call('gpuTimes')));
+    return [...own, ...others.flatMap((each) => each ?? [])];
   }
 
   async enter(phase: Tracer['phase']): Promise<void> {

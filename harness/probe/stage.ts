@@ -25,6 +25,10 @@ export class Stage {
     return this.#scene?.tasks ?? {};
   }
 
+  taskNames(): string[] {
+    return Object.keys(this.tasks);
+  }
+
   register(scenario: Scenario): void {
     this.#scenario = scenario;
     this.#isLoaded = true;

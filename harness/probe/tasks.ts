@@ -2,47 +2,59 @@
 import { Bench } from 'tinybench';
 import type { Driver } from './driver.js';
 
-/** One sample calls a task until it has taken this long, since a single call can be quicker than the clock. */
-const SAMPLE_MS = 0.5;
-const MAX_BATCH = 100_000;
+/** One sample calls a task until it has taken about this long, since a single call can be quicker than the clock. */
+const SAMPLE_MS = 0.25;
 
-async function timeTask({ realm, now }: Driver, task: () => unknown, milliseconds: number): Promise<number> {
-  const first = task();
-  const isAsync = first instanceof Promise;
-  await first;
-  const start = now();
-  await task();
-  const batch = Math.min(MAX_BATCH, Math.ceil(SAMPLE_MS / Math.max(now() - start, 0.005)));
-  const repeat = () => {
-    for (let call = 0; call < batch; call++) task();
-  };
-  const repeatAsync = async () => {
-    for (let call = 0; call < batch; call++) await task();
-  };
-  const bench = new Bench({
-    now,
-    throws: true,
-    time: milliseconds,
-    iterations: 5,
-    warmupTime: milliseconds / 3,
-    warmupIterations: 1,
+/** One hot path, which may be timed in several turns. */
+class TaskTimer {
+  /** Kept, so that the optimiser cannot drop the work that made it. */
+  lastResult: unknown;
+  #isAsync: boolean | undefined;
+  #calls = 1;
+
+  constructor(
+    readonly driver: Driver,
+    readonly task: () => unknown,
+  ) {}
+
+  /** The median milliseconds of one call. */
+  async time(milliseconds: number, leastSamples: number): Promise<number> {
+    if (this.#isAsync === undefined) {
+      const first = this.task();
+      this.#isAsync = first instanceof Promise;
+      await first;
+    }
+    // A task gets quicker as it is optimised, so any turn may find that its samples have become too short.
+    for (;;) {
+      const sampleMs = await this.#sample(milliseconds, leastSamples);
+      if (sampleMs >= SAMPLE_MS / 2) return sampleMs / this.#calls;
+      this.#calls *= Math.ceil(Math.min(100, SAMPLE_MS / sampleMs));
+    }
+  }
+
+  async #sample(time: number, iterations: number): Promise<number> {
+    const [{ realm, now }, task, calls] = [this.driver, this.task, this.#calls];
+    const repeat = () => {
+      for (let call = 0; call < calls; call++) this.lastResult = task();
+    };
+    const repeatAsync = async () => {
+      for (let call = 0; call < calls; call++) this.lastResult = await task();
+    };
+    const bench = new Bench({ now, throws: true, time, iterations, warmup: false });
+    const [timed] = await bench.add('task', this.#isAsync ? repeatAsync : repeat, { async: this.#isAsync }).run();
+    await realm.finish();
+    if (timed?.result.state !== 'completed') throw new Error('tinybench did not complete the task');
+    return timed.result.latency.p50;
+  }
+}
+
+function install(driver: Driver): void {
+  const tasks = Object.entries(driver.stage.tasks).map(([name, task]) => [name, new TaskTimer(driver, task)] as const);
+  const timers = new Map(tasks);
+  Object.assign(driver, {
+    timeTask: (name: string, milliseconds: number, leastSamples: number) =>
+      timers.get(name)?.time(milliseconds, leastSamples),
   });
-  const [timed] = await bench.add('task', isAsync ? repeatAsync : repeat, { async: isAsync }).run();
-  await realm.finish();
-  if (timed?.result.state !== 'completed') throw new Error('tinybench did not complete the task');
-  return timed.result.latency.p50 / batch;
 }
 
-/** The median milliseconds of one call of each of the scene's tasks. */
-async function timeTasks(driver: Driver, milliseconds: number): Promise<Record<string, number>> {
-  const times: [string, number][] = [];
-  for (const [name, task] of Object.entries(driver.stage.tasks))
-    times.push([name, await timeTask(driver, task, milliseconds)]);
-  return Object.fromEntries(times);
-}
-
-Object.assign(globalThis.__framegate ?? {}, {
-  timeTasks(this: Driver, milliseconds: number) {
-    return timeTasks(this, milliseconds);
-  },
-});
+if (globalThis.__framegate) install(globalThis.__framegate);

@@ -1,0 +1,98 @@
+import type { BrowserSlot } from '../browser/lab.js';
+import { FramegateError, messageOf } from '../model/errors.js';
+import type { FrameTimes } from '../model/protocol.js';
+import type { PlannedCase } from '../targets/cases.js';
+import { Session } from './session.js';
+import { addGpuTimes, loadTasks, timeTask } from './timing-pass.js';
+import { type Pass, takeTurns } from './turns.js';
+
+export const SIDES = ['base', 'head'] as const;
+export type Side = (typeof SIDES)[number];
+export type Sides<Value> = Record<Side, Value>;
+
+const FRAMES_PER_TURN = 2;
+const TASK_TURN_MS = 3;
+/** The first turns of a task warm it up. */
+const TASK_TURNS = { warmup: 2, measure: 8 };
+
+/** What one side of a pair took. */
+export interface Load {
+  /** Every frame but the first, warm-up included. */
+  frames: FrameTimes[];
+  firstFrame?: number;
+  /** The time of one call in each turn, by metric. */
+  tasks: Record<string, number[]>;
+}
+
+export interface PairPlan {
+  warmup: number;
+  /** How many frames to measure, asked once both sides have warmed up. An action takes as many as it steps. */
+  measure(soFar: Sides<Load>): number;
+  /** Runs around the measured part of a metric: `time.cpu` for the frames, or a task's. */
+  around?(metric: string, side: Side, session: Session, work: () => Promise<unknown>): Promise<unknown>;
+}
+
+export const mapSides = <Value>(make: (side: Side) => Value): Sides<Value> => ({
+  base: make('base'),
+  head: make('head'),
+});
+
+/** Loads both sides afresh and steps them in turns. */
+export async function timePair(browser: BrowserSlot, cases: Sides<PlannedCase>, plan: PairPlan): Promise<Sides<Load>> {
+  const loads = mapSides((): Load => ({ frames: [], tasks: {} }));
+  const sessions: Session[] = [];
+  let measure: number | undefined;
+
+  const playSide = async (side: Side, pass: Pass) => {
+    const [planned, load] = [cases[side], loads[side]];
+    const settings = { ...planned.settings, warmup: Math.min(plan.warmup, 1) };
+    const session = await Session.open(browser, { ...planned, settings }, { pass: 'time' });
+    sessions.push(session);
+    await session.warmUp();
+    await pass();
+
+    const around = async (metric: string, work: () => Promise<unknown>) =>
+      plan.around ? plan.around(metric, side, session, work) : work();
+    const frame = async () => {
+      const { times } = await session.step({ timed: true });
+      if (times && load.frames.push(times) % FRAMES_PER_TURN === 0) await pass();
+    };
+    const frames = async (count: number) => {
+      for (let index = 0; index < count; index++) await frame();
+    };
+    await frames(plan.warmup - settings.warmup);
+    await pass();
+    measure ??= plan.measure(loads);
+    const count = measure;
+    await around('time.cpu', () => (planned.action ? session.play(frame) : frames(count)));
+    await pass();
+    load.frames = await addGpuTimes(session, load.frames);
+
+    for (const name of await loadTasks(session)) {
+      const turns = async (count: number) => {
+        const times = [];
+        for (let turn = 0; turn < count; turn++) {
+          await pass();
+          times.push(await timeTask(session, name, TASK_TURN_MS));
+        }
+        load.tasks[`task.${name}`] = times;
+      };
+      await turns(TASK_TURNS.warmup);
+      await around(`task.${name}`, () => turns(TASK_TURNS.measure));
+    }
+    await pass();
+    await session.inspect(false);
+    load.firstFrame = session.status.firstFrame;
+  };
+
+  const job = (side: Side) => (pass: Pass) =>
+    playSide(side, pass).catch((error: unknown) => {
+      throw new FramegateError(`The ${side} failed while it was timed. ${messageOf(error)}`);
+    });
+  try {
+    await takeTurns([job('base'), job('head')]);
+    return loads;
+  } finally {
+    await Promise.all(sessions.map(({ tab }) => tab.close()));
+  }
+}
