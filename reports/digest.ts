@@ -42,10 +42,21 @@ export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map
   return groups;
 }
 
+/** What a finding is about, whatever its figures. */
+const subjectOf = ({ kind, metric, message }: Finding) => kind + (metric ?? message.replace(/[\d.,]+/g, ''));
+
+/** An expectation and a count often fail for one metric. The count then tells the causes for both. */
+export function failuresOf(each: Case): Finding[] {
+  const failures = findingsIn(each, 'failure');
+  const isToldByCount = ({ kind, metric }: Finding) =>
+    kind === 'expectation' &&
+    failures.some((other) => other.kind === 'count' && other.metric === metric && other.sites);
+  return failures.map((it) => (isToldByCount(it) ? { ...it, methods: [], sites: [], objects: [] } : it));
+}
+
 /** Failed cases, worst first, grouped where one scenario fails in the same ways: a fault shows at every size. */
 export function failureGroups(cases: Case[]): [Case, ...Case[]][] {
-  const waysOf = (each: Case) =>
-    findingsIn(each, 'failure').map(({ kind, metric, message }) => kind + (metric ?? message));
+  const waysOf = (each: Case) => findingsIn(each, 'failure').map(subjectOf);
   const failed = worstFirst(cases).filter((each) => waysOf(each).length > 0);
   return [...groupBy(failed, (each) => JSON.stringify([each.scenario, waysOf(each).sort()])).values()];
 }
@@ -56,14 +67,12 @@ export interface Remark {
   cases: [Case, ...Case[]];
 }
 
-/** One role's findings, with those about the same metric in one scenario, or in the same words, told once. */
+/** One role's findings, with those of one scenario that are about the same thing told once. */
 export function remarks(cases: Case[], role: Role): Remark[] {
   const all = cases
     .flatMap((each) => findingsIn(each, role).map((finding) => ({ each, finding })))
     .sort((a, b) => movement(b.finding) - movement(a.finding) || (b.finding.head ?? 0) - (a.finding.head ?? 0));
-  const alike = groupBy(all, ({ each, finding: { kind, metric, message } }) =>
-    metric ? [each.scenario, kind, metric].join('\n') : message,
-  );
+  const alike = groupBy(all, ({ each, finding }) => `${each.scenario} ${subjectOf(finding)}`);
   const told = [...alike.values()].map(([{ each, finding }, ...rest]) => {
     const others = new Set(rest.map((other) => other.each).filter((other) => other !== each));
     return { finding, each, others: [...others] };

@@ -1,4 +1,5 @@
 import type { Case, Finding, Run } from '../harness/model/result.js';
+import { findingsIn } from './digest.js';
 
 export const quote = (word: string) =>
   /^[\w./=@:+][\w./=@:+-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
@@ -19,16 +20,20 @@ export function nextSteps(run: Run, command: string): { when: string; command: s
     return [
       counted.length > 0 && {
         when: 'If these counts are intended, commit their baselines',
-        command: update('framegate run', counted),
+        command: update('npx framegate run', counted),
       },
       slower.length > 0 && { when: 'If this is intended', command: `${command} ${accept}` },
     ].filter((step) => step !== false);
   }
   const failed = failing('count', 'picture', 'timing');
   if (failed.length > 0) return [{ when: 'If this is intended', command: update(command, failed) }];
-  if (run.verdict !== 'pass' || !run.cases.some((each) => each.verdict === 'new')) return [];
-  return [{ when: 'To record the baselines that later runs are judged by', command: `${command} --update` }];
+  if (run.verdict !== 'pass') return [];
+  if (run.cases.some((each) => each.verdict === 'new')) {
+    return [{ when: 'To record the baselines that later runs are judged by', command: `${command} --update` }];
+  }
+  const improved = run.cases.filter((each) => findingsIn(each, 'improved').length > 0);
+  return improved.length > 0 ? [{ when: 'To keep the gain', command: update(command, improved) }] : [];
 }
 
 /** A stored result does not say how it was invoked, so its reports show the plain command. */
-export const rerunCommand = (run: Run) => (run.sides ? 'framegate compare …' : 'framegate run');
+export const rerunCommand = (run: Run) => (run.sides ? 'npx framegate compare …' : 'npx framegate run');

@@ -1,5 +1,5 @@
 import type { Case } from '../harness/model/result.js';
-import { groupBy } from './digest.js';
+import { groupBy, isTime } from './digest.js';
 
 /** One scenario's cases as a grid, which puts each system beside its control. */
 export interface Scaling {
@@ -102,4 +102,17 @@ export function growthOf(sizes: number[], figures: (number | undefined)[]): 'fla
     ({ x, y }) => Math.abs(first.y + slope * (x - first.x) - y) <= 0.02 * Math.abs(last.y - first.y),
   );
   return points.length > 2 && slope > 0 && isStraight ? 'linear' : undefined;
+}
+
+/** For a table: where every row has the same counts, and nothing to say about them, one row stands for all. */
+export function distinctRows(scaling: Scaling, metric: string): Scaling['rows'] {
+  const rows = rowsWith(scaling, metric);
+  const figures = new Set(rows.map(({ cases }) => `${cases.map((each) => figureOf(each, metric))}`));
+  const isRemarked = rows.some(({ cases }) =>
+    cases.some((each) => each?.findings.some((it) => it.metric === metric && it.kind !== 'advice')),
+  );
+  const isUniform = rows.length > 1 && rows.length === scaling.rows.length && figures.size === 1;
+  return isUniform && !isRemarked && !isTime(metric)
+    ? rows.slice(0, 1).map((row) => ({ ...row, label: '(all)' }))
+    : rows;
 }

@@ -6,7 +6,7 @@ import {
   caseErrors,
   caseNotes,
   failureGroups,
-  findingsIn,
+  failuresOf,
   formatSeconds,
   headline,
   type Remark,
@@ -18,7 +18,7 @@ import {
 import { commitUrl, shortHash, sourceUrl } from './links.js';
 import { code, link, prose, sparkline, tableHead, tableRow } from './markdown.js';
 import { nextSteps, rerunCommand } from './next-steps.js';
-import { rowsWith, type Scaling, scalings } from './scaling.js';
+import { distinctRows, type Scaling, scalings } from './scaling.js';
 import { describeChange, recentShifts } from './shifts.js';
 import {
   amount,
@@ -88,9 +88,7 @@ function findingSections(run: Run, trends: Trends): Record<Role, Pick<Section, '
   const rowsOf = ({ cases, findings }: Remark) =>
     findings.map((finding, index) => row(index === 0 ? casesCell(cases) : '', cases[0], finding));
   const grouped = (role: Role) => ({ head, rows: remarks(run.cases, role).flatMap(rowsOf) });
-  const failures = failureGroups(run.cases).flatMap((cases) =>
-    rowsOf({ cases, findings: findingsIn(cases[0], 'failure') }),
-  );
+  const failures = failureGroups(run.cases).flatMap((cases) => rowsOf({ cases, findings: failuresOf(cases[0]) }));
   return {
     failure: { head, rows: failures },
     accepted: grouped('accepted'),
@@ -127,7 +125,7 @@ function scalingSection(scaling: Scaling, trends: Trends): Section {
     return each && value !== undefined ? `${formatValue(metric, value)} ${timeRatio(each, metric) ?? ''}`.trim() : '–';
   };
   const rows = scaling.metrics.flatMap((metric) =>
-    rowsWith(scaling, metric).map(({ label, cases }) =>
+    distinctRows(scaling, metric).map(({ label, cases }) =>
       tableRow([
         `${code(metric)} ${prose(label)}`.trim(),
         ...cases.map((each) => cell(each, metric)),

@@ -1,7 +1,7 @@
 import { formatValue } from '../harness/model/format.js';
 import type { Case } from '../harness/model/result.js';
 import { roleOf } from './digest.js';
-import { rowsWith, type Scaling } from './scaling.js';
+import { distinctRows, type Scaling } from './scaling.js';
 import { type Line, padding, type Span, styled, widthOf } from './terminal-text.js';
 import { timeRatio } from './wording.js';
 
@@ -34,7 +34,7 @@ function alignColumn(cells: Cell[]): Line[] {
 /** Columns that do not fit in `width` continue in a further table below. */
 export function scalingTable(scaling: Scaling, width: number): Line[] {
   const rows = scaling.metrics.flatMap((metric) =>
-    rowsWith(scaling, metric).map((row, index) => ({ ...row, metric, title: index === 0 ? metric : '' })),
+    distinctRows(scaling, metric).map((row, index) => ({ ...row, metric, title: index === 0 ? metric : '' })),
   );
   const metricWidth = Math.max(...rows.map(({ metric }) => widthOf([metric])));
   const stubs: Line[] = [

@@ -5,7 +5,7 @@ import {
   caseErrors,
   caseNotes,
   failureGroups,
-  findingsIn,
+  failuresOf,
   formatSeconds,
   groupBy,
   nameCases,
@@ -65,10 +65,7 @@ function failureLines(cases: Case[], width: number): Line[] {
   return failureGroups(cases).flatMap((group) => [
     ...group
       .slice(0, TOLD_IN_FULL)
-      .flatMap((each) => [
-        [styled('red', `✗ ${each.id}`)],
-        ...findingLines(findingsIn(each, 'failure'), each, width, 3),
-      ]),
+      .flatMap((each) => [[styled('red', `✗ ${each.id}`)], ...findingLines(failuresOf(each), each, width, 3)]),
     ...group.slice(TOLD_IN_FULL).map((each) => [styled('red', `✗ ${each.id}`), styled('dim', '  likewise')]),
     [],
   ]);

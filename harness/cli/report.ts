@@ -1,12 +1,11 @@
 import { join } from 'node:path';
 import { Command } from 'commander';
-import { annotations } from '../../reports/annotations.js';
 import { rerunCommand } from '../../reports/next-steps.js';
-import { terminalReport } from '../../reports/terminal.js';
 import { mergeRuns } from '../judge/merge.js';
-import { EXIT_STATUS } from '../model/verdict.js';
+import { DEFAULT_OUT } from '../run/options.js';
 import { writeOutputs } from '../store/outputs.js';
 import { readResult } from '../store/results.js';
+import { printRun } from './output.js';
 
 interface Flags {
   out: string;
@@ -19,24 +18,14 @@ async function report(paths: string[], { out, history = join(out, 'history'), ci
   const results = await Promise.all(named.map(async (path) => ({ path, run: await readResult(path) })));
   const run = mergeRuns(results, { ci: ci ?? Boolean(process.env.CI) });
   await writeOutputs(run, { out, history }, { shards: results.map((result) => result.run) });
-  const { stdout } = process;
-  stdout.write(
-    terminalReport(run, {
-      color: stdout.isTTY && stdout.hasColors(),
-      width: stdout.columns || 120,
-      reportPath: join(out, 'report.html'),
-      command: rerunCommand(run),
-    }),
-  );
-  if (process.env.GITHUB_ACTIONS) stdout.write(annotations(run));
-  process.exitCode = EXIT_STATUS[run.verdict];
+  printRun(run, { out, command: rerunCommand(run) });
 }
 
 export function reportCommand(): Command {
   return new Command('report')
     .description('merge shards, and write the reports again')
     .argument('[results...]', 'one result.json, or those of all shards of a run (default: <out>/result.json)')
-    .option('--out <dir>', 'the folder for result.json and the reports', 'bench-results')
+    .option('--out <dir>', 'the folder for result.json and the reports', DEFAULT_OUT)
     .option('--history <dir>', 'the folder of earlier runs (default: <out>/history)')
     .option('--ci', 'a baseline that no shard has a case for fails (default: on when CI is set)')
     .action(report);

@@ -105,8 +105,14 @@ export function scalingSection(run: Run): Child {
   const groups = scalings(run.cases).flatMap((scaling) => {
     const { axis, scenario, metrics } = scaling;
     if (!axis) return [];
-    const charts = metrics.map((metric) => scalingChart(scaling, axis, metric));
-    return [h('h3', {}, scenario), h('div', 'charts', charts)];
+    const zeros = metrics.filter(
+      (metric) => !scaling.rows.some(({ cases }) => cases.some((each) => figureOf(each, metric))),
+    );
+    const charts = metrics
+      .filter((metric) => !zeros.includes(metric))
+      .map((metric) => scalingChart(scaling, axis, metric));
+    const note = zeros.length > 0 && h('p', 'lead', `Zero throughout: ${zeros.join(', ')}`);
+    return [h('h3', {}, scenario), note, h('div', 'charts', charts)];
   });
   const lead = 'Each system beside its control. A flat line costs the same however large the scene grows.';
   return groups.length > 0 && section('scaling', 'Cost against size', lead, groups);

@@ -31,6 +31,18 @@ it('shows each system beside its control over n', () => {
   ]);
 });
 
+it('shows a count once when every variant has the same', () => {
+  const cases = meshCases().map((each) => ({ ...each, headline: ['frame.draws'] }));
+  expect(report(sampleRun(cases))).toMatch(/frame\.draws +\(all\) +15 +50 +100 +500\n +time\.frame/);
+});
+
+it('suggests --update after a fall', () => {
+  const findings = [{ kind: 'count', fails: false, metric: 'frame.draws', message: 'It fell.', base: 9, head: 1 }];
+  const text = report(sampleRun([sampleCase('a', { 'frame.draws': 1 }, { findings })]));
+  expect(text).toContain('Improved\n  a\n    frame.draws   9 → 1\n');
+  expect(text).toContain('To keep the gain: npm run bench -- --update --filter a');
+});
+
 it('continues a table below when the terminal is narrow', () => {
   const lines = report(sampleRun(meshCases()), { width: 56 }).split('\n');
   const headings = lines.filter((line) => line.startsWith('mesh-depth'));
