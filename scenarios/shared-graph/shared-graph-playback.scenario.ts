@@ -35,6 +35,7 @@ export default defineScenario({
     { where: { variant: 'shared' }, metric: 'frame.pipelines', equals: 0 },
     { where: { variant: 'per-material' }, metric: 'frame.nodeBuilds', equals: REVEALED_PARTS / TIME_POINTS },
     { metric: 'frame.draws', equals: (partDraws + OUTPUT_PASS * TIME_POINTS) / TIME_POINTS },
+    { metric: 'teardown.objectsKept', equals: 0 },
     { samePictureOver: 'variant' },
   ],
 });

@@ -19,6 +19,7 @@ export default defineScenario({
     // Forwarding must not pay for the saved builds with new bind groups or uploads on every draw.
     { metric: 'frame.objectsCreated', flatOver: 'variant' },
     { metric: 'frame.textureBytes', equals: 0 },
+    { metric: 'teardown.objectsKept', equals: 0 },
     { samePictureOver: 'variant' },
   ],
 });

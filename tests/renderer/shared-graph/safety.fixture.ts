@@ -1,5 +1,6 @@
-import { Fn, float, texture } from 'three/tsl';
-import { Color, MeshBasicNodeMaterial } from 'three/webgpu';
+import { Fn, float, texture, triplanarTexture } from 'three/tsl';
+import { Color, MeshBasicNodeMaterial, MeshStandardNodeMaterial } from 'three/webgpu';
+import { defineSharedMaterial } from '../../../renderer/shared-graph/index.js';
 import { coloured, Splat, Tinted } from './materials.js';
 import { byteTexture, createStage, floatTexture, staged } from './stage.js';
 
@@ -44,11 +45,19 @@ export const bakedInFunction = staged((stage) => {
   return stage.draw();
 });
 
-export const bakedTexture = staged((stage) => {
-  const Baked = coloured(({ map }) => texture(map.value));
-  stage.add(new Baked({ map: byteTexture(0xff0000) }));
-  return failureOf(stage);
-});
+const UNWRAPPING = {
+  'texture()': coloured(({ map }) => texture(map.value)),
+  'triplanarTexture()': coloured(({ map }) => triplanarTexture(map)),
+  envNode: defineSharedMaterial(MeshStandardNodeMaterial, (material, { map }) => {
+    material.envNode = map;
+  }),
+};
+
+export const bakedTexture = (backend, through) =>
+  staged((stage) => {
+    stage.add(new UNWRAPPING[through]({ map: byteTexture(0xff0000) }));
+    return failureOf(stage);
+  })(backend);
 
 export const borrowedNodes = staged((stage) => {
   const { colorNode } = new Tinted({ tint: new Color('red') });

@@ -22,8 +22,13 @@ describe.each(['webgpu', 'webgl2'])('on %s', (backend) => {
     expect(page.logs.join()).toContain('The value of leaf "gain" was used in a shared graph');
   });
 
-  test('baking a texture fails the draw', async () => {
-    expect(await page.call('bakedTexture', backend)).toContain('The value of leaf "map" was used in a shared graph');
+  test.each(['texture()', 'triplanarTexture()'])('baking a texture through %s fails the draw', async (through) => {
+    expect(await page.call('bakedTexture', backend, through)).toContain('The value of leaf "map" was used');
+  });
+
+  test('baking a texture through envNode fails the build, which three logs', async () => {
+    await page.call('bakedTexture', backend, 'envNode');
+    expect(page.logs.join()).toContain('The value of leaf "map" was used');
   });
 
   test("a material that borrows shared nodes fails, and never shows another's values", async () => {
