@@ -1,0 +1,20 @@
+import { createProject } from '../../support/project.js';
+
+/** A project with a copy of the mesh and particle systems, and the given scenario folders beside `mesh-depth`. */
+export function copyOfSystems(...scenarios) {
+  return createProject().copy('renderer/mesh', 'renderer/particles', 'scenarios/mesh-depth', ...scenarios);
+}
+
+/** Counts the cases that match a filter. With no baselines, only the scenarios' own expectations can fail. */
+export async function gate(project, target, ...filters) {
+  const flags = filters.flatMap((filter) => ['--filter', filter]);
+  const { status } = await project.framegate('run', target, '--counts-only', ...flags);
+  const { cases } = project.result();
+  const failing = cases.flatMap(({ findings }) => findings.filter(({ fails }) => fails));
+  return {
+    status,
+    errors: cases.flatMap(({ error }) => error ?? []),
+    failed: [...new Set(failing.map(({ metric, kind }) => metric ?? kind))].sort(),
+    values: (metric) => Object.fromEntries(cases.map(({ id, head }) => [id, head?.metrics[metric]])),
+  };
+}
