@@ -24,7 +24,7 @@ export interface RunOptions extends SharedOptions {
 
 const optionsSchema = settingsObject({ ...sharedOptionsShape, update: z.boolean().optional() });
 
-async function buildProject({ project: { root, config }, progress }: Bench): Promise<void> {
+export async function buildProject({ project: { root, config }, progress }: Bench): Promise<void> {
   if (!config.build) return;
   progress(`building: ${config.build}`);
   const { ok, tail } = await runCommandLine(config.build, { cwd: root });

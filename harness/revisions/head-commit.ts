@@ -11,17 +11,18 @@ export function webAddress(remote: string): string | undefined {
   return protocol === 'ssh:' || protocol === 'git:' ? `https://${hostname}${path}` : undefined;
 }
 
-/** The commit that the project at `root` stands on, if it is in a repository. */
-export async function headCommit(root: string): Promise<Commit | undefined> {
+/** The commit that the project at `root` stands on, if it is in a repository; or else the commit `pinned`. */
+export async function headCommit(root: string, pinned?: string): Promise<Commit | undefined> {
   const ask = async (...args: string[]) => {
     const { ok, stdout } = await tryGit(root, args);
     return (ok && stdout.trim()) || undefined;
   };
-  const [hash, subject] = (await ask('log', '-1', '--format=%H%n%s', '--no-show-signature'))?.split('\n') ?? [];
+  const [hash, subject] =
+    (await ask('log', '-1', '--format=%H%n%s', '--no-show-signature', pinned ?? 'HEAD', '--'))?.split('\n') ?? [];
   if (hash === undefined) return undefined;
   const [branch, changes, remote, folder] = await Promise.all([
-    ask('branch', '--show-current'),
-    ask('status', '--porcelain', '--untracked-files=no'),
+    pinned ? undefined : ask('branch', '--show-current'),
+    pinned ? undefined : ask('status', '--porcelain', '--untracked-files=no'),
     ask('config', '--get', 'remote.origin.url'),
     ask('rev-parse', '--show-prefix'),
   ]);

@@ -73,6 +73,10 @@ export class InstalledModules {
     this.folders = [...new Set(owners)].map((owner) => join(top, owner, 'node_modules')).filter(existsSync);
   }
 
+  realFolders(): string[] {
+    return this.folders.map((folder) => realpathSync(folder));
+  }
+
   /** Changes whenever a package is added, removed or replaced. */
   state(): unknown {
     const packages = this.folders.flatMap((folder) => [...packagesIn(folder).values()]);

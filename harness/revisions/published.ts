@@ -74,7 +74,7 @@ export async function installPublished(
   const settings = existsSync(settingsFile) ? await readFile(settingsFile, 'utf8') : '';
   const key = [name, version, settings, process.env.npm_config_registry];
   const entry = await cache.entry('package', key, async (cwd) => {
-    onProgress?.(`Installing ${name}@${version}`);
+    onProgress?.(`installing ${name}@${version}`);
     await writeFile(join(cwd, 'package.json'), JSON.stringify({ private: true, dependencies: { [name]: version } }));
     await writeFile(join(cwd, '.npmrc'), settings, { mode: 0o600 });
     // --force gets past an old version's peer conflicts and engine limits, which mean nothing to a page.

@@ -28,7 +28,8 @@ export function swapPlugin(swap: Published, project: string): Plugin {
   const peers = Object.keys(readManifest(swap.folder)?.peerDependencies ?? {}).filter((peer) =>
     findPackage(project, peer),
   );
-  const importsOf = (names: string[]) => new RegExp(`^(${names.join('|').replaceAll('.', '\\.')})(/|$)`);
+  const importsOf = (names: string[]) =>
+    new RegExp(`^(${names.map((name) => name.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|')})(/|$)`);
   const home = dirname(modulesOf(swap));
   return {
     name: 'framegate-swap',
@@ -41,6 +42,12 @@ export function swapPlugin(swap: Published, project: string): Plugin {
           if (found.errors.length === 0) return found;
           return { errors: [{ text: `With ${swap.name}@${swap.version}, "${path}" cannot be resolved` }] };
         });
+      // esbuild resolves what an alias stands for from the project's folder, without asking any plugin.
+      for (const [alias, target] of Object.entries(build.initialOptions.alias ?? {})) {
+        const file = resolve(project, target);
+        const swapped = importsOf([swap.name]).test(target) ? target : swapFile(swap, file);
+        if (swapped !== file) redirect(importsOf([alias]), (path) => [swapped + path.slice(alias.length), home]);
+      }
       redirect(importsOf([swap.name]), (path) => [path, home]);
       redirect(/node_modules/, (path, from) => {
         const file = resolve(

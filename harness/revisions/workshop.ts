@@ -25,6 +25,8 @@ export interface Prepared {
   /** The project's folder in it. */
   root: string;
   swap?: Published;
+  /** Folders of another tree's packages that this one links to, since it needs the very same. */
+  borrowed: string[];
   notes: string[];
 }
 
@@ -49,7 +51,8 @@ interface Source {
 export class Workshop {
   private constructor(
     private readonly options: WorkshopOptions,
-    private readonly top: string,
+    /** The top of the user's repository. */
+    readonly top: string,
     private readonly repository: string | undefined,
   ) {}
 
@@ -59,9 +62,9 @@ export class Workshop {
     return new Workshop({ ...options, project }, repository ?? installFolder(project) ?? project, repository);
   }
 
-  /** A revision's project folder with the working tree's packages: enough to read its config. */
+  /** The top of a revision's files, with the working tree's packages: enough to read its config. */
   async sourcesOf(revision: Revision): Promise<string> {
-    return this.projectIn(revision.kind === 'commit' ? (await this.commitSource(revision.hash)).top : this.top);
+    return revision.kind === 'commit' ? (await this.commitSource(revision.hash)).top : this.top;
   }
 
   async prepare(revision: Revision, commands: Commands = {}): Promise<Prepared> {
@@ -73,7 +76,7 @@ export class Workshop {
       const has = readDependencies(this.top, project, [relative(this.top, join(project, 'package.json'))]);
       const stale = has && !swap && findMismatch(has);
       const notes = stale ? [`The working tree's packages are out of date: ${stale}. Install them again.`] : [];
-      if (isUsable(has)) return { top: this.top, root: project, swap, notes };
+      if (isUsable(has)) return { top: this.top, root: project, swap, borrowed: [], notes };
     }
 
     const { label } = revision;
@@ -91,7 +94,7 @@ export class Workshop {
     const mustCopy = hasCommands || donor?.linksToSources();
     const key = [source.key, relative(this.top, project), commands, swap?.folder, donor?.state()];
     const top = await this.entry('tree', key, async (into) => {
-      onProgress?.(`Preparing ${label}`);
+      onProgress?.(`preparing ${label}`);
       await source.write(into);
       if (hasCommands || !donor) await this.attach(source, into);
       if (donor) donor.lend(into, mustCopy ? 'copy' : 'link');
@@ -99,7 +102,7 @@ export class Workshop {
       if (swap && hasCommands) swapInTree(swap, into, this.projectIn(into));
       if (commands.build !== undefined) await this.runStep('build', commands.build, into, this.projectIn(into), label);
     });
-    return { top, root: this.projectIn(top), swap, notes: [] };
+    return { top, root: this.projectIn(top), swap, borrowed: mustCopy ? [] : (donor?.realFolders() ?? []), notes: [] };
   }
 
   private projectIn(top: string): string {
@@ -196,7 +199,7 @@ export class Workshop {
 
   private async runStep(step: keyof Commands, line: string, top: string, cwd: string, label: string): Promise<void> {
     if (!existsSync(cwd)) return;
-    this.options.onProgress?.(`Running \`${line}\` for ${label}`);
+    this.options.onProgress?.(`running \`${line}\` for ${label}`);
     // What `npm run` tells its scripts describes the user's own tree.
     const inherited = Object.entries(envOutsideHook()).filter(
       ([name]) => !/^(path|init_cwd|npm_(package_.*|lifecycle_.*|config_local_prefix))$/i.test(name),

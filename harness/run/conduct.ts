@@ -26,7 +26,11 @@ export type Outcome = Pick<Run, 'cases'> & Partial<Pick<Run, 'commit' | 'sides' 
  * The frame around `run` and `compare`: loads the project, lends the browsers, and writes the outputs. Whatever stops
  * the work becomes the run's `error`, so that the last run's passing result never stays behind.
  */
-export async function conduct(options: SharedOptions, work: (bench: Bench) => Promise<Outcome>): Promise<Run> {
+export async function conduct(
+  options: SharedOptions,
+  work: (bench: Bench) => Promise<Outcome>,
+  known: Pick<Run, 'sides'> = {},
+): Promise<Run> {
   const started = new Date();
   const out = resolve(options.cwd ?? '.', options.out ?? DEFAULT_OUT);
   const folders = { out, history: resolve(options.cwd ?? '.', options.history ?? join(out, 'history')) };
@@ -64,6 +68,7 @@ export async function conduct(options: SharedOptions, work: (bench: Bench) => Pr
     seconds,
     environment,
     commit: await commit,
+    ...known,
     ...rest,
     cases,
   };

@@ -64,7 +64,11 @@ export function importSuffixes(urlOf: (file: string) => string): Plugin {
  * Keeps `import.meta.url` at each module's own address, so that assets and workers beside it are found, and gives
  * package code its own random stream. Neither edit moves a line or a column.
  */
-export function moduleSource(urlOf: (file: string) => string, loaders: Record<string, Loader>): Plugin {
+export function moduleSource(
+  urlOf: (file: string) => string,
+  loaders: Record<string, Loader>,
+  sourceOf = (file: string) => file,
+): Plugin {
   return {
     name: 'module-source',
     setup(bundler) {
@@ -76,7 +80,7 @@ export function moduleSource(urlOf: (file: string) => string, loaders: Record<st
         contents: `export default new URL(${JSON.stringify(path)}, location.origin).href`,
       }));
       bundler.onLoad({ filter: /\.[cm]?[jt]sx?$/, namespace: 'file' }, async ({ path }) => {
-        const source = await readFile(path, 'utf8');
+        const source = await readFile(sourceOf(path), 'utf8');
         const isPackage = /[\\/]node_modules[\\/]/.test(path);
         let contents = isPackage ? source.replace(/\bMath\.random(?=\s*\()/g, 'Math.RANDOM') : source;
         // CommonJS cannot use import.meta, and an import would make it a module.
@@ -86,7 +90,9 @@ export function moduleSource(urlOf: (file: string) => string, loaders: Record<st
         ) {
           contents += `\nimport ${MODULE_URL} from ${JSON.stringify(`framegate-url:${urlOf(path)}`)};`;
         }
-        return contents === source ? undefined : { contents, loader: loaders[extname(path)] ?? 'default' };
+        return contents === source && sourceOf(path) === path
+          ? undefined
+          : { contents, loader: loaders[extname(path)] ?? 'default' };
       });
     },
   };

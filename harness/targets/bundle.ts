@@ -72,7 +72,7 @@ function optionsFor(entry: Entry, name: string, context: BundleContext, plugins:
       harnessImport,
       siteImports(folders),
       importSuffixes(urlOf),
-      moduleSource(urlOf, loader),
+      moduleSource(urlOf, loader, tree.sourceOf),
     ],
   } satisfies BuildOptions;
 }

@@ -19,6 +19,8 @@ export interface Plan {
   cases: PlannedCase[];
   /** An errored case for each target that did not build or is not valid. Its real cases are unknown. */
   broken: Case[];
+  /** The target that each site serves. */
+  targets: ReadonlyMap<Site, Target>;
   close(): void;
 }
 
@@ -116,14 +118,14 @@ function checkIds(cases: PlannedCase[]): void {
 
 /** Serves each target from `tree` and lists its cases. A target that is broken does not stop the others. */
 export async function makePlan(targets: Target[], tree: Tree, config: CheckedConfig, lab: Lab): Promise<Plan> {
-  const sites: Site[] = [];
+  const sites = new Map<Site, Target>();
   const close = () => {
-    for (const site of sites) site.close();
+    for (const site of sites.keys()) site.close();
   };
   const planTarget = async (target: Target): Promise<PlannedCase[] | Case> => {
     try {
       const site = await openSite(target, tree, config);
-      sites.push(site);
+      sites.set(site, target);
       return await (target.kind === 'scenario'
         ? scenarioCases(target.path, site, lab)
         : pageCases(target, site, config));
@@ -147,5 +149,5 @@ export async function makePlan(targets: Target[], tree: Tree, config: CheckedCon
     close();
     throw error;
   }
-  return { cases, broken: planned.flatMap((each) => (Array.isArray(each) ? [] : [each])), close };
+  return { cases, broken: planned.flatMap((each) => (Array.isArray(each) ? [] : [each])), targets: sites, close };
 }

@@ -19,7 +19,7 @@ export type Target =
   | { kind: 'scenario'; path: string }
   | { kind: 'url' | 'folder' | 'html' | 'script'; path: string; name: string; page: CheckedPage };
 
-const SCENARIO_FILE = /\.scenario\.[cm]?[jt]sx?$/;
+export const SCENARIO_FILE = /\.scenario\.[cm]?[jt]sx?$/;
 
 export const isUrl = (target: string) => /^https?:\/\//i.test(target);
 export const posixPath = (from: string, to: string) => relative(from, to).split(sep).join('/');

@@ -8,4 +8,6 @@ export interface Tree {
   plugins?: Plugin[];
   /** The file that the server really sends for a path in the tree. */
   mapFile?(file: string): string;
+  /** The file whose text is bundled for a module of the tree. Its imports still start from the module's own place. */
+  sourceOf?(file: string): string;
 }

@@ -87,5 +87,5 @@ test('installs a tarball from beside the repository, and runs install scripts in
 test("a failed install says so, and the config's command replaces the default", async () => {
   const project = createRepository(manifest({ dependencies: { maths: '9.0.0' } }));
   await expect(prepare(project, 'HEAD')).rejects.toThrow(/`npm install.*failed for HEAD:.*maths@9.0.0.*set `install`/s);
-  expect((await prepare(project, 'HEAD', { install: 'exit 0' })).steps).toContain('Running `exit 0` for HEAD');
+  expect((await prepare(project, 'HEAD', { install: 'exit 0' })).steps).toContain('running `exit 0` for HEAD');
 });

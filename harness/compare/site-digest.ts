@@ -1,0 +1,50 @@
+import { readFileSync } from 'node:fs';
+import type { Sides } from '../measure/pair.js';
+import { digest } from '../revisions/cache.js';
+import { GENERATED } from '../targets/bundle.js';
+import { posixPath } from '../targets/project.js';
+import type { Site } from '../targets/site.js';
+import type { Match } from './matches.js';
+import type { Side } from './sides.js';
+
+/** Where esbuild names an input: in a comment above its code, and as the key of its wrapper. */
+const INPUT_NAME = /^( *(?:\/\/ |(?:async )?"))([^"?\n]+)/gm;
+/** The folder in the address of a package's file. Whatever is fetched from there is in the digest by itself. */
+const PACKAGE_FOLDER = new RegExp(`("|url:)/(?:${GENERATED}/\\d+|(?:[\\w.@-]+/)*node_modules)/[^"\\s]*/`, 'g');
+
+/** Cases share a site, and a digest stands until the site serves one more file. */
+const digests = new WeakMap<Site, { files: number; value: string }>();
+
+/**
+ * Equal for two sites that have served the same bytes, but for where their trees and packages lie on disk. Undefined
+ * for a URL, whose bytes the harness does not see.
+ */
+export function siteDigest(site: Site, root: string): string | undefined {
+  const { served, inputs } = site;
+  if (!served) return undefined;
+  const known = digests.get(site);
+  if (known?.files === served.size) return known.value;
+  const names = new Set([...inputs].map((file) => posixPath(root, file)));
+  const placeless = (body: string | Uint8Array) =>
+    Buffer.from(body)
+      .toString('latin1')
+      .replace(INPUT_NAME, (whole, lead, name) => (names.has(Buffer.from(name, 'latin1').toString()) ? lead : whole))
+      .replace(PACKAGE_FOLDER, '$1');
+  const parts = [...served].map(([path, content]) => {
+    const name = `"${path}`.replace(PACKAGE_FOLDER, '$1');
+    // The two pages of a comparison may have different names.
+    const isPage = /\.html?$|\/$/.test(path);
+    return `${isPage ? '' : name} ${digest('file' in content ? readFileSync(content.file) : placeless(content.body))}`;
+  });
+  const { search, hash } = new URL(site.url);
+  const value = digest([search, hash, ...parts.sort()].join('\n'));
+  digests.set(site, { files: served.size, value });
+  return value;
+}
+
+/** Whether both sides of a counted match served the same bytes, and ran the same steps on them. */
+export function servesSameBytes({ base, head }: Match, sides: Sides<Side>): boolean {
+  if (!base || base.planned.ready !== head.planned.ready || base.planned.prepare !== head.planned.prepare) return false;
+  const own = siteDigest(head.planned.site, sides.head.root);
+  return own !== undefined && own === siteDigest(base.planned.site, sides.base.root);
+}
