@@ -22,6 +22,8 @@ export interface SamplingLimits {
   threshold?: number;
   /** The chance of any false `slower` that these cases may take. Default 0.01; each of n shards takes an nth. */
   risk?: number;
+  /** The one metric that decides a case, for `bisect`. Default: all that gate. */
+  decisive?: string;
 }
 
 export interface Sampled {
@@ -55,6 +57,7 @@ class Trial<Subject> {
     readonly subject: Subject,
     readonly threshold: number,
     readonly risk: number,
+    readonly decides: (metric: string) => boolean,
   ) {}
 
   get secondsPerPair(): number {
@@ -65,9 +68,9 @@ class Trial<Subject> {
     this.pairs.push(pair);
     const metrics = Object.keys(pair);
     if (this.pairs.length <= FIRST_LOOK_PAIRS) {
-      for (const metric of metrics) if (metricInfo(metric)?.gates) this.#gated.add(metric);
+      for (const metric of metrics) if (this.decides(metric)) this.#gated.add(metric);
     }
-    const shown = metrics.filter((metric) => !metricInfo(metric)?.gates);
+    const shown = metrics.filter((metric) => !this.decides(metric));
     for (const metric of metrics) {
       const isGated = this.#gated.has(metric);
       if (!isGated && !shown.includes(metric)) continue;
@@ -123,7 +126,9 @@ export async function samplePairs<Subject>(
 ): Promise<Sampled[]> {
   const { measurePair, now, onPair, threshold = DEFAULT_THRESHOLD, risk = RUN_RISK } = sampling;
   const { budget = DEFAULT_CASE_SECONDS, runBudget = Math.max(DEFAULT_RUN_SECONDS, budget) } = sampling;
-  const trials = subjects.map((subject) => new Trial(subject, threshold, risk / subjects.length));
+  const { decisive } = sampling;
+  const decides = (metric: string) => (decisive ? metric === decisive : metricInfo(metric)?.gates === true);
+  const trials = subjects.map((subject) => new Trial(subject, threshold, risk / subjects.length, decides));
   const deadline = now() + runBudget;
   // A pair is not begun when it would overrun a budget. A case's first pair has no known cost, so it always is.
   const isOpen = (trial: Trial<Subject>, runLeft: number) =>
