@@ -4,6 +4,7 @@ import { constants } from 'node:os';
 import { Command, CommanderError } from 'commander';
 import { FramegateError } from '../model/errors.js';
 import { EXIT_STATUS } from '../model/verdict.js';
+import { bisectCommand } from './bisect.js';
 import { compareCommand } from './compare.js';
 import { endProgress } from './output.js';
 import { reportCommand } from './report.js';
@@ -31,6 +32,6 @@ const program = new Command('framegate')
   .version(version)
   .addHelpText('after', '\nExit status: 0 pass, 1 regression, 2 could not measure or bad usage.')
   .exitOverride();
-for (const command of [runCommand(), compareCommand(), reportCommand()])
+for (const command of [runCommand(), compareCommand(), bisectCommand(), reportCommand()])
   program.addCommand(command.copyInheritedSettings(program));
 await program.parseAsync().catch(fail);

@@ -31,7 +31,7 @@ export async function compareSides(bench: Bench, comparison: Comparison, options
     const matches = await matchmaker.match(selectCases(plan.cases, options, brokenIds), openBase);
     bench.progress(`comparing ${plural(matches.length, 'case')}: ${sides.head.label} against ${sides.base.label}`);
     const entries = await countSides(bench, matches, sides, { explain, isAccepted });
-    const faults = proveSides(entries, sides, shard ? [...plan.targets.keys()] : []);
+    const { unloaded: faults } = proveSides(entries, sides, shard ? [...plan.targets.keys()] : []);
 
     const unbuilt = entries.find(({ absence, judged }) => absence?.kind === 'unbuilt' && !isAccepted(judged.id));
     if (unbuilt && !entries.some(({ judged }) => judged.base)) {

@@ -9,11 +9,17 @@ const OTHER = { base: 'head', head: 'base' } as const;
 
 /**
  * Checks that each side loaded its own revision, and records the version of each swapped package that it loaded.
- * Returns why the run proves nothing, for each swap that no case loaded. `elsewhere` are the sites of other shards.
+ * `foreign` are the errors that it gave to cases; `unloaded` says of each swap that no case loaded why the run proves
+ * nothing. `elsewhere` are the sites of other shards.
  */
-export function proveSides(entries: Entry[], sides: Sides<Side>, elsewhere: readonly Site[] = []): string[] {
+export function proveSides(
+  entries: Entry[],
+  sides: Sides<Side>,
+  elsewhere: readonly Site[] = [],
+): Record<'foreign' | 'unloaded', string[]> {
+  const foreign: string[] = [];
   const names = [...new Set(SIDES.flatMap((side) => sides[side].swap?.name ?? []))];
-  return SIDES.flatMap((side) => {
+  const unloaded = SIDES.flatMap((side) => {
     const { swap, label, config } = sides[side];
     const known = new Map<Site, Provenance>();
     const measured = entries.flatMap((entry) => {
@@ -25,11 +31,19 @@ export function proveSides(entries: Entry[], sides: Sides<Side>, elsewhere: read
     });
     for (const { entry, measurement, provenance } of measured) {
       const fault = provenance.findFault(sides[OTHER[side]]);
-      if (fault) entry.judged = { ...entry.judged, verdict: 'error', error: fault };
+      if (fault) {
+        foreign.push(fault);
+        entry.judged = { ...entry.judged, verdict: 'error', error: fault };
+      }
       const versions = names.map((name) => [name, provenance.versionsOf(name).join(', ')]).filter(([, found]) => found);
       if (versions.length > 0) measurement.versions = Object.fromEntries(versions);
     }
-    if (!swap || measured.length === 0 || measured.some(({ measurement }) => measurement.versions?.[swap.name]))
+    if (
+      !swap ||
+      measured.length === 0 ||
+      foreign.length > 0 ||
+      measured.some(({ measurement }) => measurement.versions?.[swap.name])
+    )
       return [];
     if (elsewhere.some((site) => new Provenance(site, sides.head).versionsOf(swap.name).length > 0)) return [];
 
@@ -44,4 +58,5 @@ export function proveSides(entries: Entry[], sides: Sides<Side>, elsewhere: read
       ? []
       : `No case loaded ${swap.name}, so ${label} changed nothing. Check the package's name, and that the page imports it from node_modules and not from a CDN. A site that is built first needs \`build\` in the config.`;
   });
+  return { foreign, unloaded };
 }

@@ -1,6 +1,6 @@
 import { FramegateError } from '../model/errors.js';
-import { resolveVersion } from './published.js';
-import { resolveCommit } from './repository.js';
+import { resolveVersion, versionsBetween } from './published.js';
+import { commitsBetween, resolveCommit } from './repository.js';
 
 /** `label` is the revision as the user named it. */
 export type Revision = { label: string } & (
@@ -28,4 +28,19 @@ export async function resolveRevision(project: string, label: string | undefined
     throw new FramegateError(`"${label}" does not name a package and a version. Write it as in npm:three@0.176.0.`);
   }
   return { kind: 'npm', label, name, version: await resolveVersion(project, name, wanted) };
+}
+
+/** Every revision from `base` to `head`, both included, labelled so that each can be named again. */
+export async function revisionsBetween(project: string, base: Revision, head: Revision): Promise<Revision[]> {
+  if (base.kind === 'commit' && head.kind === 'commit') {
+    const hashes = await commitsBetween(project, base.hash, head.hash);
+    return hashes.map((hash) => ({ kind: 'commit', label: hash.slice(0, 12), hash }));
+  }
+  if (base.kind === 'npm' && head.kind === 'npm' && base.name === head.name) {
+    const versions = await versionsBetween(project, base.name, base.version, head.version);
+    return versions.map((version) => ({ ...base, label: `npm:${base.name}@${version}`, version }));
+  }
+  throw new FramegateError(
+    `Nothing lies between ${base.label} and ${head.label}. Give --base and --head two git refs, or two versions of one package.`,
+  );
 }

@@ -1,0 +1,175 @@
+import { countYardstick, type Ends, type Span, type Stop, timeYardstick } from './bisect/yardstick.js';
+import { openCounterpart } from './compare/counterparts.js';
+import { countSides, type Entry } from './compare/counting.js';
+import { absenceOf, Matchmaker } from './compare/matches.js';
+import { type CompareOptions, samplingLimits } from './compare/options.js';
+import { proveSides } from './compare/proof.js';
+import { Provenance } from './compare/provenance.js';
+import { type Side, SideMaker } from './compare/sides.js';
+import { CaseCounter } from './measure/counter.js';
+import type { Sides } from './measure/pair.js';
+import { FramegateError } from './model/errors.js';
+import { plural } from './model/format.js';
+import { METRIC_NAMES, metricInfo } from './model/metrics.js';
+import type { Commit, Run } from './model/result.js';
+import { suggest } from './model/suggestion.js';
+import { headCommit } from './revisions/head-commit.js';
+import { type Revision, resolveRevision, revisionsBetween } from './revisions/revision.js';
+import { findBoundary, type Standing } from './revisions/search.js';
+import { type Bench, conduct, type Outcome } from './run/conduct.js';
+import type { PlannedCase } from './targets/cases.js';
+import { makePlan } from './targets/plan.js';
+import { selectCases } from './targets/selection.js';
+
+export interface BisectOptions extends Omit<CompareOptions, 'accept' | 'shard'> {
+  base: string;
+  metric: string;
+}
+
+export interface Found {
+  /** The revisions that were tried between the ends, in order. `detail` is the value, or why it was skipped. */
+  steps: { revision: Revision; standing: Standing; detail: string }[];
+  /** The first bad revision comes last. Any before it were skipped, so one of those may be to blame instead. */
+  suspects: Revision[];
+  commit?: Commit;
+  /** How the metric changed at that step, and between the two ends. */
+  change: string;
+  whole: string;
+  /** Why the last step, measured by itself, does not bear the search out. */
+  doubt?: string;
+}
+
+interface Search {
+  bench: Bench;
+  options: BisectOptions;
+  line: Revision[];
+  maker: SideMaker;
+  matchmaker: Matchmaker;
+  head: Side;
+}
+
+const RULES = { isAccepted: () => false };
+
+/** The cases that have the metric at both ends. */
+function spansOf(entries: Entry[], sides: Sides<Side>, metric: string): Ends['spans'] {
+  const has = ({ counts }: CaseCounter) =>
+    counts !== undefined && (metricInfo(metric)?.kind === 'time' || metric in counts.measurement.metrics);
+  const [first, ...rest] = entries.filter((each): each is Span => !!each.base && has(each.base) && has(each.head));
+  if (first) return [first, ...rest];
+  const [reason = `No case has ${metric} at both ends.`] = entries.flatMap(
+    (each) => each.head.error ?? absenceOf(each, sides.base.label)?.reason ?? [],
+  );
+  throw new FramegateError(`Both ends must be measurable. ${reason}`);
+}
+
+/** Counts one case at one revision. It rejects when that revision does not build, or does not run. */
+async function visit({ maker, matchmaker, head }: Search, revision: Revision, planned: PlannedCase): Promise<Stop> {
+  const side = await maker.make(revision);
+  const [match] = await matchmaker.match([planned], (target) => openCounterpart(target, side, head));
+  const counter = match?.base;
+  await counter?.load();
+  if (!counter?.counts) throw new FramegateError(counter?.error ?? match?.absence?.reason);
+  const fault = new Provenance(counter.planned.site, side).findFault(head);
+  if (fault) throw new FramegateError(fault);
+  return { side, counter };
+}
+
+async function search(context: Search, cases: PlannedCase[]): Promise<{ outcome: Outcome; found: Found }> {
+  const { bench, options, line, maker, matchmaker, head } = context;
+  const { metric, explain } = options;
+  const at = (index: number) => line[index] as Revision;
+  const sides = { base: await maker.make(at(0)), head };
+  const matches = await matchmaker.match(cases, (target) => openCounterpart(target, sides.base, head));
+  const entries = await countSides(bench, matches, sides, RULES);
+  const { foreign, unloaded } = proveSides(entries, sides);
+  const [fault] = [...foreign, ...unloaded];
+  if (fault) throw new FramegateError(fault);
+  const ends = { bench, metric, sides, spans: spansOf(entries, sides, metric) };
+  const yardstick = await (metricInfo(metric)?.kind === 'count'
+    ? countYardstick(ends)
+    : timeYardstick(ends, samplingLimits(options)));
+  const { span } = yardstick;
+  bench.progress(`${span.judged.id}: ${metric} ${yardstick.whole} over ${plural(line.length - 1, 'revision')}`);
+
+  const stops = new Map<number, Stop>([
+    [0, { side: sides.base, counter: span.base }],
+    [line.length - 1, { side: head, counter: span.head }],
+  ]);
+  const steps: Found['steps'] = [];
+  const { lastGood, firstBad } = await findBoundary(line.length, async (index, left) => {
+    const revision = at(index);
+    bench.progress(`trying ${revision.label}, of ${plural(left, 'revision')} left`);
+    try {
+      const stop = await visit(context, revision, span.head.planned);
+      const { isBad, value } = await yardstick.judge(stop);
+      stops.set(index, stop);
+      steps.push({ revision, standing: isBad ? 'bad' : 'good', detail: value });
+      return isBad ? 'bad' : 'good';
+    } catch (error) {
+      if (!(error instanceof FramegateError)) throw error;
+      steps.push({ revision, standing: 'skip', detail: error.message });
+      return 'skip';
+    }
+  });
+
+  // The two neighbours are compared afresh, which checks the search and names the lines to blame.
+  const [good, bad] = [lastGood, firstBad].map((index) => stops.get(index)) as [Stop, Stop];
+  const neighbours = { base: good.side, head: bad.side };
+  const [base, next] = [good, bad].map(({ counter }) => new CaseCounter(bench.lab, counter.planned)) as [
+    CaseCounter,
+    CaseCounter,
+  ];
+  const last = await countSides(bench, [{ base, head: next, isEdited: false }], neighbours, { ...RULES, explain });
+  proveSides(last, neighbours);
+  const { judged, change, doubt } = await yardstick.confirm(spansOf(last, neighbours, metric)[0]);
+  const culprit = at(firstBad);
+  const commit = culprit.kind === 'commit' ? await headCommit(bench.project.root, culprit.hash) : undefined;
+  return {
+    outcome: { cases: [judged], sides: { base: good.side.label, head: bad.side.label }, ...(commit && { commit }) },
+    found: { steps, suspects: line.slice(lastGood + 1, firstBad + 1), commit, change, whole: yardstick.whole, doubt },
+  };
+}
+
+/** Finds the first revision at which a metric grew. `run` compares it with the one before, or says what went wrong. */
+export async function bisect(options: BisectOptions): Promise<{ run: Run; found?: Found }> {
+  const { metric, head = 'HEAD' } = options;
+  if (!metricInfo(metric)) throw new FramegateError(`Unknown metric "${metric}".${suggest(metric, METRIC_NAMES)}`);
+  if (options.countsOnly && metricInfo(metric)?.kind === 'time') {
+    throw new FramegateError(`${metric} is a time, which --counts-only does not measure. Leave that flag out.`);
+  }
+  if (options.head === undefined && options.base.startsWith('npm:')) {
+    throw new FramegateError('Name the version to stop at too, as in --head npm:three@latest.');
+  }
+  let found: Found | undefined;
+  const work = async (bench: Bench): Promise<Outcome> => {
+    const { root } = bench.project;
+    const line = await revisionsBetween(
+      root,
+      await resolveRevision(root, options.base),
+      await resolveRevision(root, head),
+    );
+    const last = line.at(-1);
+    if (!last || line.length < 2) {
+      throw new FramegateError(`The two ends do not differ: ${options.base} and ${head} are the same revision.`);
+    }
+    return SideMaker.use(bench, last, options, async (maker) => {
+      const side = await maker.make(last);
+      const plan = await makePlan(await maker.targets(side), side.tree, side.config, bench.lab);
+      const matchmaker = new Matchmaker(bench.lab, plan);
+      try {
+        const [broken] = plan.broken;
+        if (broken) throw new FramegateError(`Both ends must be measurable. In ${last.label}, ${broken.error}`);
+        const result = await search(
+          { bench, options, line, maker, matchmaker, head: side },
+          selectCases(plan.cases, options),
+        );
+        found = result.found;
+        return result.outcome;
+      } finally {
+        matchmaker.close();
+      }
+    });
+  };
+  const run = await conduct(options, work, { sides: { base: options.base, head } });
+  return { run, found };
+}
