@@ -51,14 +51,14 @@ export class PairLog {
   }
 
   /** One more pair, which is not kept as a sample. */
-  play(around?: PairPlan['around']): Promise<Sides<Load>> {
+  play(onProfiles?: PairPlan['onProfiles']): Promise<Sides<Load>> {
     const measure = (soFar: Sides<Load>) => {
       const warmupFrames = mapSides((side) => soFar[side].frames);
       this.#affordable ??= affordableWindow(this.window, partOf(warmupFrames, 'frame'));
       this.window = { ...this.window, measure: this.#affordable.measure };
       return this.window.measure;
     };
-    return timePair(this.browser, this.cases, { warmup: this.window.warmup, measure, around });
+    return timePair(this.browser, this.cases, { warmup: this.window.warmup, measure, onProfiles });
   }
 
   async measure(): Promise<PairTimes> {

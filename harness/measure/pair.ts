@@ -2,6 +2,7 @@ import type { BrowserSlot } from '../browser/lab.js';
 import { FramegateError, messageOf } from '../model/errors.js';
 import type { FrameTimes } from '../model/protocol.js';
 import type { PlannedCase } from '../targets/cases.js';
+import { type Profile, profileDuring, startProfiler } from './profile.js';
 import { Session } from './session.js';
 import { addGpuTimes, loadTasks, timeTask } from './timing-pass.js';
 import { type Pass, takeTurns } from './turns.js';
@@ -28,8 +29,8 @@ export interface PairPlan {
   warmup: number;
   /** How many frames to measure, asked once both sides have warmed up. An action takes as many as it steps. */
   measure(soFar: Sides<Load>): number;
-  /** Runs around the measured part of a metric: `time.cpu` for the frames, or a task's. */
-  around?(metric: string, side: Side, session: Session, work: () => Promise<unknown>): Promise<unknown>;
+  /** Profiles the measured part of `time.cpu` and of each task, and hands the profiles over. */
+  onProfiles?(metric: string, side: Side, profiles: Profile[]): void;
 }
 
 export const mapSides = <Value>(make: (side: Side) => Value): Sides<Value> => ({
@@ -40,19 +41,24 @@ export const mapSides = <Value>(make: (side: Side) => Value): Sides<Value> => ({
 /** Loads both sides afresh and steps them in turns. */
 export async function timePair(browser: BrowserSlot, cases: Sides<PlannedCase>, plan: PairPlan): Promise<Sides<Load>> {
   const loads = mapSides((): Load => ({ frames: [], tasks: {} }));
+  const { onProfiles } = plan;
   const sessions: Session[] = [];
   let measure: number | undefined;
 
   const playSide = async (side: Side, pass: Pass) => {
     const [planned, load] = [cases[side], loads[side]];
     const settings = { ...planned.settings, warmup: Math.min(plan.warmup, 1) };
-    const session = await Session.open(browser, { ...planned, settings }, { pass: 'time' });
+    const session = await Session.open(
+      browser,
+      { ...planned, settings },
+      { pass: 'time', beforeLoad: onProfiles && startProfiler },
+    );
     sessions.push(session);
     await session.warmUp();
     await pass();
 
     const around = async (metric: string, work: () => Promise<unknown>) =>
-      plan.around ? plan.around(metric, side, session, work) : work();
+      onProfiles ? onProfiles(metric, side, await profileDuring(session.tab, work)) : work();
     const frame = async () => {
       const { times } = await session.step({ timed: true });
       if (times && load.frames.push(times) % FRAMES_PER_TURN === 0) await pass();

@@ -1,29 +1,47 @@
 import type { CDPSession, Protocol } from 'puppeteer-core';
+import type { Tab } from '../browser/tab.js';
 import type { FunctionSamples } from '../judge/timing-growth.js';
-import type { Session } from './session.js';
 import type { SourceResolver } from './source-maps.js';
 
 export type Profile = Protocol.Profiler.Profile;
 type CallFrame = Protocol.Runtime.CallFrame;
 
-const SAMPLE_MICROSECONDS = 100;
+const SAMPLE_MICROSECONDS = 200;
 
 /** The browser's own functions have no URL, and the harness's have a scheme of their own. */
 const isPageCode = ({ url, lineNumber }: CallFrame) => /^(https?|blob):/.test(url) && lineNumber >= 0;
 
 async function start(client: CDPSession): Promise<void> {
-  await client.send('Profiler.enable');
-  await client.send('Profiler.setSamplingInterval', { interval: SAMPLE_MICROSECONDS });
-  await client.send('Profiler.start');
+  await Promise.all([
+    client.send('Profiler.enable'),
+    client.send('Profiler.setSamplingInterval', { interval: SAMPLE_MICROSECONDS }),
+    client.send('Profiler.start'),
+  ]);
 }
 
-/** Profiles the page and its workers during `work`. A worker that ends meanwhile gives no profile. */
-export async function profileDuring({ tab }: Session, work: () => Promise<unknown>): Promise<Profile[]> {
+/**
+ * Must come before the page loads. A profiler that starts later does not know the hot loops that V8 has already
+ * compiled, and gives their time to their callers.
+ */
+export function startProfiler({ page, client }: Tab): Promise<void> {
+  page.on('workercreated', (worker) => void start(worker.client).catch(() => {}));
+  return start(client);
+}
+
+/** The part of the running profile, in the page and its workers, during which `work` ran. */
+export async function profileDuring(tab: Tab, work: () => Promise<unknown>): Promise<Profile[]> {
   const clients = [tab.client, ...tab.page.workers().map(({ client }) => client)];
-  await tab.guard(Promise.allSettled(clients.map(start)));
+  // A worker may end at any moment, and then gives no profile.
+  const evaluate = (expression: string) =>
+    tab.guard(Promise.allSettled(clients.map((client) => client.send('Runtime.evaluate', { expression }))));
+  const profiles: Profile[] = [];
+  const keep = ({ profile }: { profile: Profile }) => void profiles.push(profile);
+  for (const client of clients) client.on('Profiler.consoleProfileFinished', keep);
+  await evaluate('console.profile()');
   await work();
-  const stops = await tab.guard(Promise.allSettled(clients.map((client) => client.send('Profiler.stop'))));
-  return stops.flatMap((stop) => (stop.status === 'fulfilled' ? stop.value.profile : []));
+  await evaluate('console.profileEnd()');
+  for (const client of clients) client.off('Profiler.consoleProfileFinished', keep);
+  return profiles;
 }
 
 /** The page's functions on each sampled stack, innermost first. */

@@ -23,6 +23,7 @@ export interface SessionOptions {
   pass: Pass;
   /** Keep a picture of every frame, for a page that stops drawing before the last. */
   everyPicture?: boolean;
+  beforeLoad?(tab: Tab): Promise<void>;
 }
 
 /** How long a page may take to draw or get ready: a minute of its clock, or this long idle in real time. */
@@ -54,7 +55,7 @@ export class Session {
   static async open(slot: BrowserSlot, planned: PlannedCase, options: SessionOptions): Promise<Session> {
     const session = new Session(slot, planned, options);
     try {
-      await session.tab.open(options.pass);
+      await session.tab.open(options.pass, options.beforeLoad);
       await session.#update('settle', planned.kind === 'page');
       await session.#untilIdle();
       return session;

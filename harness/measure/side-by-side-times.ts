@@ -9,7 +9,7 @@ import type { Finding, Site, Timing } from '../model/result.js';
 import type { PlannedCase } from '../targets/cases.js';
 import { mapSides, type Side, type Sides } from './pair.js';
 import { PairLog } from './pair-log.js';
-import { functionsIn, type Profile, profileDuring } from './profile.js';
+import { functionsIn, type Profile } from './profile.js';
 import { type Sampled, type SamplingLimits, samplePairs } from './sampler.js';
 import type { Times } from './timing-pass.js';
 
@@ -40,10 +40,7 @@ function worthProfiling(timing: Record<string, Timing>): string[] {
 async function findGrowth(log: PairLog, metrics: string[], times: Sides<Times>): Promise<Record<string, Site[]>> {
   const profiles = new Map(metrics.map((metric) => [metric, mapSides((): Profile[] => [])]));
   for (const start = performance.now(); metrics.length > 0 && performance.now() - start < PROFILE_MS; ) {
-    await log.play(async (metric, side, session, work) => {
-      const kept = profiles.get(metric)?.[side];
-      return kept ? kept.push(...(await profileDuring(session, work))) : work();
-    });
+    await log.play((metric, side, taken) => profiles.get(metric)?.[side].push(...taken));
   }
   const sites: Record<string, Site[]> = {};
   for (const [metric, taken] of profiles) {
