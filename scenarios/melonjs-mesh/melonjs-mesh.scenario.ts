@@ -105,5 +105,6 @@ export default defineScenario({
     { metric: 'frame.vertices', equals: ({ n }) => 36 * n },
     { metric: 'frame.draws', equals: ({ n }) => n },
     { metric: 'frame.objectsCreated', equals: 0 },
+    { metric: 'teardown.objectsKept', equals: 0 },
   ],
 });
