@@ -139,6 +139,9 @@ class ThreeAdapter implements Engine {
 
   private hookNodeRenderer(renderer: Renderer): void {
     this.hookDraws(renderer, 'renderObject', 0);
+    // A renderer found in the middle of a render has already picked the function that it draws with.
+    if (this.tracer)
+      intercept(renderer, '_currentRenderObjectFunction', (proceed, [object]) => this.within(object, proceed));
     let { backend } = renderer;
     this.hookBuilds(backend, 'createNodeBuilder', 0);
     // The backend is replaced when WebGPU turns out to be missing.

@@ -60,3 +60,12 @@ export function announceUnknownVersion() {
   announce('register', { revision: '999' });
   announce('observe', { render() {}, domElement: document.createElement('canvas'), backend: {} });
 }
+
+export async function drawNodeMaterialOnWebGLRenderer() {
+  const { three, renderer } = await ENGINES.webgl();
+  const { WebGLNodesHandler } = await import('three/addons/tsl/WebGLNodesHandler.js');
+  const { MeshBasicNodeMaterial } = await import('three/webgpu');
+  renderer.setNodesHandler(new WebGLNodesHandler());
+  const stage = new three.Scene().add(new three.Mesh(new three.BoxGeometry(), new MeshBasicNodeMaterial()));
+  renderer.render(stage, new three.PerspectiveCamera());
+}

@@ -56,9 +56,10 @@ it.each(['webgl', 'webgpu', 'webgpu on WebGL', 'webgpu that falls back', 'webgpu
     expect(draws.objects).toContainEqual({ ...ground, count: 1 });
     expect(draws.sites[0]).toMatchObject({
       file: expect.stringMatching(/^node_modules\/three\//),
-      via: lineOf('renderer.render('),
+      via: lineOf('renderer.render(scene'),
     });
     expect(explain('frame.pipelines', causes).objects).toEqual([{ ...sign, count: 1 }]);
+    expect(explain('startup.draws', causes).objects).toContainEqual({ ...ground, count: 1 });
     expect(explain('frame.clears', causes).objects).toBeUndefined();
     expect(notes).toEqual([]);
 
@@ -75,6 +76,10 @@ it.each(['webgl', 'webgpu', 'webgpu on WebGL', 'webgpu that falls back', 'webgpu
 
 it('counts the builds of ground, post, its shadow, sign and output without a tracer', async () => {
   expect(await observe(false, 'drawYard', 'webgpu')).toEqual({ builds: 5, notes: [] });
+});
+
+it('counts the builds of a WebGLRenderer that has a nodes handler', async () => {
+  expect(await observe(false, 'drawNodeMaterialOnWebGLRenderer')).toEqual({ builds: 1, notes: [] });
 });
 
 it('says what it cannot do on a version that it does not know', async () => {
