@@ -79,7 +79,7 @@ export function remarks(cases: Case[], role: Role): Remark[] {
   });
   const byCases = groupBy(told, ({ each, others }) => JSON.stringify([each.id, others.map(({ id }) => id).sort()]));
   return [...byCases.values()].map((group) => ({
-    findings: group.map(({ finding }) => finding),
+    findings: group[0].each.findings.filter((own) => group.some(({ finding }) => finding === own)),
     cases: [group[0].each, ...group[0].others],
   }));
 }

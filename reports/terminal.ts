@@ -18,37 +18,53 @@ import { nextSteps } from './next-steps.js';
 import { scalings } from './scaling.js';
 import { scalingTable } from './terminal-table.js';
 import { type Line, padding, render, type Style, styled, widthOf, wrap } from './terminal-text.js';
-import { clip, describeCauses, describeTiming, movementOf, ratioOf, timingsOf } from './wording.js';
+import { clip, describeCauses, describeTiming, movementOf, place, ratioOf, timingsOf } from './wording.js';
 
 /** One fault usually fails a scenario at every size, so only the worst cases of each are told in full. */
 const TOLD_IN_FULL = 2;
 const MOST_REMARKS = 12;
 
 const block = (lines: Line[]): Line[] => (lines.length > 0 ? [...lines, []] : []);
+const hanging = (line: Line, row: number): Line => (row === 0 ? ['    ', ...line.slice(1)] : line);
 const more = (count: number): Line[] => (count > 0 ? [[styled('dim', `    …and ${count} more in the report`)]] : []);
+
+/** One edit moves several counts. Those whose lines and objects have all been named already are shown without them. */
+function freshCauses(findings: Finding[], each: Case, most: number): string[][] {
+  const told = new Set<string>();
+  return findings.map((finding) => {
+    const { sites = [], objects = [], kind } = finding;
+    const keys = [
+      ...sites.slice(0, most).map((site) => place(site) + site.name),
+      ...objects.slice(0, most).map(({ name }) => name),
+    ];
+    const isRepeat = kind === 'count' && keys.length > 0 && keys.every((key) => told.has(key));
+    for (const key of keys) told.add(key);
+    return [ratioOf(finding, each) ?? [], isRepeat ? [] : describeCauses(finding, each, most)].flat();
+  });
+}
 
 function findingLines(findings: Finding[], each: Case, width: number, mostCauses: number): Line[] {
   const moved = findings.filter(movementOf);
-  const metricWidth = Math.max(0, ...moved.map(({ metric = '' }) => widthOf([metric])));
-  const changeWidth = Math.max(0, ...moved.map((finding) => widthOf([movementOf(finding) ?? ''])));
-  return findings.flatMap((finding) => {
+  const metricWidth = Math.max(0, ...moved.map(({ metric = '' }) => widthOf([metric]))) + 3;
+  const changeWidth = Math.max(0, ...moved.map((finding) => widthOf([movementOf(finding) ?? '']))) + 3;
+  const leadWidth = 4 + metricWidth + changeWidth;
+  const allCauses = freshCauses(findings, each, mostCauses);
+  const fitsBeside = allCauses.flat().every((cause) => leadWidth + widthOf([cause]) <= width);
+  return findings.flatMap((finding, index) => {
     const { metric = '' } = finding;
     const change = movementOf(finding);
-    const causes = [ratioOf(finding, each) ?? [], describeCauses(finding, each, mostCauses)].flat();
-    const below = causes.map((cause) => ['      ', styled('cyan', cause)]);
-    if (!change) return [...wrap(finding.message, 4, width), ...below];
+    const causes = (allCauses[index] ?? []).map((cause) => styled('cyan', cause));
+    const below = causes.map((cause) => ['      ', cause]);
+    if (!change) return [...wrap(finding.message, 6, width).map(hanging), ...below];
     const lead = [
       '    ',
       metric,
-      padding([metric], metricWidth + 3),
+      padding([metric], metricWidth),
       styled('bold', change),
-      padding([change], changeWidth + 3),
+      padding([change], changeWidth),
     ];
-    if (causes.length === 0 || causes.some((cause) => widthOf([...lead, cause]) > width)) return [lead, ...below];
-    return causes.map((cause, index) => [
-      ...(index === 0 ? lead : [padding([], widthOf(lead))]),
-      styled('cyan', cause),
-    ]);
+    if (causes.length === 0 || !fitsBeside) return [lead, ...below];
+    return causes.map((cause, row) => [...(row === 0 ? lead : [padding([], leadWidth)]), cause]);
   });
 }
 

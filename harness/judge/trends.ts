@@ -39,10 +39,12 @@ interface Sample {
 /** Counts repeat on any machine with one adapter. Times also depend on the machine, the browser and the method. */
 function conditions({ entry, row }: Sample, isTime: boolean): { key: string; label: string } {
   const { browser, gpu } = entry.environment;
-  if (!isTime) return { key: gpu + row.adapter, label: row.adapter };
+  // SwiftShader's full name holds a version that moves with the browser's, which must not cut a count's series.
+  const adapter = gpu === 'swiftshader' && /swiftshader/i.test(row.adapter) ? 'SwiftShader' : row.adapter;
+  if (!isTime) return { key: adapter, label: adapter };
   const machine = row.machine ?? entry.environment.machine;
-  const label = `${machine.cpu} (${machine.id}), ${browser}, ${row.adapter}${entry.sides ? ', side by side' : ''}`;
-  return { key: gpu + label, label };
+  const label = `${machine.cpu} (${machine.id}), ${browser}, ${adapter}${entry.sides ? ', side by side' : ''}`;
+  return { key: label + row.adapter, label };
 }
 
 function seriesOf(lane: number, samples: Sample[], metric: string, isTime: boolean): Series[] {

@@ -105,7 +105,11 @@ export function casePage(run: Run, trends: Trends, each: Case, metric: string | 
   const notes = [...(each.notes ?? []), ...timeCaveats({ ...run, cases: [each] })].map((note) =>
     h('li', {}, prose(note)),
   );
-  const findings = each.findings.map((finding) => findingView(run, each, finding, { brief: false }));
+  const findingSection = (title: string, isAdvice: boolean) => {
+    const findings = each.findings.filter(({ kind }) => (kind === 'advice') === isAdvice);
+    const views = findings.map((finding) => findingView(run, each, finding, { brief: false }));
+    return views.length > 0 && section(title.toLowerCase(), title, false, h('div', 'card', views));
+  };
   const trend = trendExplorer(trends, [each], { metric });
   return [
     h(
@@ -137,11 +141,12 @@ export function casePage(run: Run, trends: Trends, each: Case, metric: string | 
       notes.length > 0 && h('ul', 'caveats', notes),
     ),
     tiles(each),
-    findings.length > 0 && section('findings', 'Findings', false, h('div', 'card', findings)),
+    findingSection('Findings', false),
     ratioSection([each]),
     trend && section('trend', 'Trend', false, trend),
     frameSection([each]),
     pictureSection(each),
+    findingSection('Advice', true),
     metricSection(each),
   ];
 }

@@ -76,7 +76,7 @@ export function changesSection(run: Run): Child {
   const isQuiet = [errors, failures, accepted, improved, changed].every((cards) => cards.length === 0);
   const quiet = run.cases.some((each) => each.base)
     ? `No gated count moved against the ${run.sides ? 'base' : 'baselines'}, and every expectation holds.`
-    : 'Every expectation holds. There is nothing to compare the counts with yet.';
+    : 'There are no baselines to compare the counts with yet.';
   return section(
     'changes',
     run.verdict === 'error' ? 'What went wrong' : 'What changed',

@@ -2,7 +2,7 @@ import { metricInfo } from '../../harness/model/metrics.js';
 import type { Case, Finding, Run } from '../../harness/model/result.js';
 import { type Role, roleOf } from '../digest.js';
 import { sourceUrl } from '../links.js';
-import { amount, type Location, movementOf, objectAmount, place, ratioOf, relativeChange } from '../wording.js';
+import { amount, type Location, movementOf, place, ratioOf, relativeChange } from '../wording.js';
 import { type Child, h } from './dom.js';
 import { badge, breakable, outLink, prose, type Tone } from './parts.js';
 import { pictures } from './pictures.js';
@@ -43,11 +43,9 @@ function causes(run: Run, each: Case, finding: Finding, most: number): Child {
     ),
     causeList(
       'Objects',
-      objects.slice(0, most).map(({ count, name, site }) => ({
-        count,
-        figure: objectAmount(finding, each, count),
-        what: [prose(name), site && h('small', {}, 'added at ', at(site))],
-      })),
+      objects
+        .slice(0, most)
+        .map(({ count, name, site }) => row(count, [prose(name), site && h('small', {}, 'added at ', at(site))])),
     ),
     causeList(
       'Methods',
@@ -73,7 +71,7 @@ export function findingView(run: Run, each: Case, finding: Finding, { brief }: {
     'div',
     `finding tone-${tone}`,
     h('div', 'finding-title', !brief && badge(tone, word), title),
-    movement && !brief && h('p', 'muted', prose(finding.message)),
+    movement && !brief && tone !== 'bad' && finding.kind === 'count' && h('p', 'muted', prose(finding.message)),
     brief && finding.kind === 'picture' && pictures(each),
     causes(run, each, finding, brief ? 3 : 10),
   );

@@ -20,6 +20,9 @@ const HITCHES: Record<string, string> = {
   stalls: 'series-4',
 };
 
+/** These are shown when they vary. */
+const CONTEXT = ['draws', 'calls'];
+
 const largest = (values: number[]) => values.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
 const byFrame = (values: number[]) => values.map((y, index) => ({ x: index + 1, y }));
 const frameTitle = ([item]: { dataIndex: number }[]) => `Frame ${(item?.dataIndex ?? 0) + 1}`;
@@ -146,7 +149,10 @@ function frameChart(each: Case, control: Child): HTMLElement {
   const all = Object.entries(each.head?.series ?? {});
   const isHitch = ([name]: [string, number[]]) => Object.hasOwn(HITCHES, name);
   const moved = all.filter(([name, values]) => !isTime(name) && largest(values) > 0);
-  const counters = [...moved.filter(isHitch), ...moved.filter((it) => !isHitch(it) && new Set(it[1]).size > 1)];
+  const counters = [
+    ...moved.filter(isHitch),
+    ...moved.filter(([name, values]) => CONTEXT.includes(name) && new Set(values).size > 1),
+  ];
   const shown = [...all.filter(([name]) => isTime(name)), ...counters];
   const frames = Math.max(0, ...shown.map(([, values]) => values.length));
 

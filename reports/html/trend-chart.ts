@@ -35,7 +35,7 @@ function changeMarks(metric: string, all: Series[]): Mark[] {
     .map(({ kind, at, lastBefore, firstAfter, before, after }) => ({
       axis: 'x',
       value: at - 0.5,
-      band: [lastBefore, firstAfter],
+      band: [lastBefore + 0.4, firstAfter - 0.4],
       color: after > before ? 'bad' : 'good',
       label: `${kind === 'drift' ? 'drift ' : ''}${before > 0 && isTime(metric) ? formatRatio(after / before) : `to ${formatValue(metric, after)}`}`,
     }));

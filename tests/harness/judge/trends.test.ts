@@ -19,6 +19,11 @@ it('never joins times from unlike machines, browsers or adapters', () => {
   expect(valuesOf(trends, 'frame.draws')).toEqual([[1, 1, 1, 1], [1]]);
 });
 
+it("keeps a count's series whole when a browser upgrade renames SwiftShader", () => {
+  const named = (index, version) => night(index, 1, 1, {}, `ANGLE (Vulkan ${version} (SwiftShader Device))`);
+  expect(valuesOf(trendsOf(named(1, '1.4'), [named(0, '1.3')]), 'frame.draws')).toEqual([[1, 1]]);
+});
+
 it('finds no change point when identical work moves to a slower runner', () => {
   const earlier = Array.from({ length: 20 }, (_, index) =>
     night(index, 1, index < 10 ? 5 : 9, { machine: index < 10 ? 'fast' : 'slow' }),

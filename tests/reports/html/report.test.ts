@@ -29,7 +29,7 @@ it('opens on the verdict and the worst change, with its methods, lines and objec
   expect(await textsOf(page, '#changes h3')).toEqual(['mesh-depth/variant=batched/n=500', 'yard/action=orbit']);
   expect(await textsOf(page, '#changes article:nth-of-type(2) .causes li')).toEqual([
     'node_modules/three/src/draw.js:15 drawElementsvia src/main.ts:12+30',
-    'mesh fenceadded at yard.ts:4130 more draws',
+    'mesh fenceadded at yard.ts:41+30',
     'drawElements+30',
   ]);
   expect(await page.$eval('.causes a', (link) => link.href)).toBe(
