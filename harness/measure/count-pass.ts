@@ -15,7 +15,7 @@ import { Session } from './session.js';
 
 const APIS = ['webgpu', 'webgl2', 'webgl'] as const;
 const STILL_NOTE =
-  'It drew only during start-up, so that is what was measured: its frame counts are 0. To measure it in use, add `actions` to the config.';
+  'It drew only during start-up, so that is what was measured. To measure it in use, add `actions` to the config.';
 
 /** Several canvases stand side by side. */
 function sideBySide(canvases: CanvasPicture[]): Bitmap {

@@ -29,6 +29,8 @@ export interface SessionOptions {
 /** How long a page may take to draw or get ready: a minute of its clock, or this long idle in real time. */
 const MAX_LOADING_STEPS = 3600;
 const MAX_IDLE_MS = 5000;
+/** Where frames are slow, half of the page's timeout ends the wait, so that it is not reported as a hang. */
+const LOADING_SHARE = 0.5;
 const POLL_MS = 10;
 /** `prepare` runs on a held clock, so that it lands in the same frame every time, unless it seems to need the clock. */
 const PREPARE_HOLD_MS = 3000;
@@ -42,6 +44,7 @@ export class Session {
   status: Status = { realms: [], waiting: false };
   readonly #options: SessionOptions;
   readonly #gpu: Gpu;
+  readonly #startBy: number;
   #isTearingDown = false;
 
   private constructor(slot: BrowserSlot, planned: PlannedCase, options: SessionOptions) {
@@ -49,6 +52,7 @@ export class Session {
     this.planned = planned;
     this.#options = options;
     this.#gpu = slot.settings.gpu;
+    this.#startBy = performance.now() + slot.timeout * 1000 * LOADING_SHARE;
   }
 
   /** Loads the page, or a scenario's module. The caller closes `tab`. */
@@ -196,7 +200,8 @@ export class Session {
     let didStep = false;
     let idleSince = performance.now();
     while (!this.hasDrawn || (ready !== undefined && !(await this.holds(ready)))) {
-      if (steps > MAX_LOADING_STEPS || performance.now() - idleSince > MAX_IDLE_MS) throw this.#neverStarted();
+      const isLate = performance.now() > Math.min(idleSince + MAX_IDLE_MS, steps > 60 ? this.#startBy : Infinity);
+      if (steps > MAX_LOADING_STEPS || isLate) throw this.#neverStarted();
       didStep = await this.#advance();
       if (didStep) [steps, idleSince] = [steps + 1, performance.now()];
     }
