@@ -11,6 +11,7 @@ const FRAME_FLOOR_MS = 0.05;
 const INTERVAL_RISK = 0.025;
 /** Too few pairs bound nothing. A result holds only finite numbers, so the interval then spans this factor. */
 const UNBOUNDED = Math.log(10);
+export const FEWEST_PAIRS_TO_BOUND = 6;
 const MOST_PAIRS_AHEAD = 1000;
 
 /** One metric from one pair of fresh loads. */

@@ -11,6 +11,8 @@ import type { PairTimes } from './sampler.js';
 import { summariseFrames, type Times } from './timing-pass.js';
 
 const PAIRS_KEPT = 9;
+/** Start-up is only shown, so most pairs save the time that it takes to measure it. */
+const STARTUP_EVERY = 3;
 const FRAME_PARTS = { 'time.cpu': 'cpu', 'time.frame': 'frame', 'time.gpu': 'gpu' } as const;
 
 /** A load's frames leave out the first one, which is timed as start-up. */
@@ -37,6 +39,7 @@ export class PairLog {
   /** The frames of the next pair. */
   window: FrameWindow;
   readonly #recent: Sides<Load>[] = [];
+  #pairs = 0;
   #affordable: FrameWindow | undefined;
   #series = mapSides((): Times['series'] => ({}));
 
@@ -51,18 +54,20 @@ export class PairLog {
   }
 
   /** One more pair, which is not kept as a sample. */
-  play(onProfiles?: PairPlan['onProfiles']): Promise<Sides<Load>> {
+  play(plan: Pick<PairPlan, 'timesStartup' | 'onProfiles'>): Promise<Sides<Load>> {
     const measure = (soFar: Sides<Load>) => {
       const warmupFrames = mapSides((side) => soFar[side].frames);
       this.#affordable ??= affordableWindow(this.window, partOf(warmupFrames, 'frame'));
       this.window = { ...this.window, measure: this.#affordable.measure };
       return this.window.measure;
     };
-    return timePair(this.browser, this.cases, { warmup: this.window.warmup, measure, onProfiles });
+    return timePair(this.browser, this.cases, { ...plan, warmup: this.window.warmup, measure });
   }
 
-  async measure(): Promise<PairTimes> {
-    const loads = await this.play();
+  /** `needsStartup` puts `time.firstFrame` in every pair. */
+  async measure(needsStartup = false): Promise<PairTimes> {
+    const timesStartup = this.#pairs++ % STARTUP_EVERY === 0 || needsStartup;
+    const loads = await this.play({ timesStartup });
     const { window } = this;
     const earlier = this.#recent.map((each) => seriesOf(each, window));
     if (this.#recent.push(loads) > PAIRS_KEPT) this.#recent.shift();

@@ -26,6 +26,8 @@ export interface Load {
 }
 
 export interface PairPlan {
+  /** The sides then load one after the other. Otherwise they load at once, which is quicker. */
+  timesStartup: boolean;
   warmup: number;
   /** How many frames to measure, asked once both sides have warmed up. An action takes as many as it steps. */
   measure(soFar: Sides<Load>): number;
@@ -42,19 +44,23 @@ export const mapSides = <Value>(make: (side: Side) => Value): Sides<Value> => ({
 export async function timePair(browser: BrowserSlot, cases: Sides<PlannedCase>, plan: PairPlan): Promise<Sides<Load>> {
   const loads = mapSides((): Load => ({ frames: [], tasks: {} }));
   const { onProfiles } = plan;
-  const sessions: Session[] = [];
+  const openings: Promise<Session>[] = [];
   let measure: number | undefined;
 
   const playSide = async (side: Side, pass: Pass) => {
     const [planned, load] = [cases[side], loads[side]];
     const settings = { ...planned.settings, warmup: Math.min(plan.warmup, 1) };
-    const session = await Session.open(
-      browser,
-      { ...planned, settings },
-      { pass: 'time', beforeLoad: onProfiles && startProfiler },
-    );
-    sessions.push(session);
-    await session.warmUp();
+    const beforeLoad = onProfiles && startProfiler;
+    const opening = Session.open(browser, { ...planned, settings }, { pass: 'time', beforeLoad });
+    openings.push(opening);
+    const starting = opening.then((session) => session.warmUp());
+    if (!plan.timesStartup) {
+      // A failure is thrown in this side's next turn.
+      starting.catch(() => {});
+      await pass();
+    }
+    await starting;
+    const session = await opening;
     await pass();
 
     const around = async (metric: string, work: () => Promise<unknown>) =>
@@ -88,7 +94,7 @@ export async function timePair(browser: BrowserSlot, cases: Sides<PlannedCase>, 
     }
     await pass();
     await session.inspect(false);
-    load.firstFrame = session.status.firstFrame;
+    if (plan.timesStartup) load.firstFrame = session.status.firstFrame;
   };
 
   const job = (side: Side) => (pass: Pass) =>
@@ -99,6 +105,6 @@ export async function timePair(browser: BrowserSlot, cases: Sides<PlannedCase>, 
     await takeTurns([job('base'), job('head')]);
     return loads;
   } finally {
-    await Promise.all(sessions.map(({ tab }) => tab.close()));
+    await Promise.allSettled(openings.map(async (opening) => (await opening).tab.close()));
   }
 }

@@ -70,7 +70,7 @@ class Trial<Subject> {
     if (this.pairs.length <= FIRST_LOOK_PAIRS) {
       for (const metric of metrics) if (this.decides(metric)) this.#gated.add(metric);
     }
-    const shown = metrics.filter((metric) => !this.decides(metric));
+    const shown = [...new Set([...metrics, ...this.tests.keys()])].filter((metric) => !this.decides(metric));
     for (const metric of metrics) {
       const isGated = this.#gated.has(metric);
       if (!isGated && !shown.includes(metric)) continue;

@@ -1,6 +1,6 @@
 import type { BrowserSlot } from '../browser/lab.js';
 import { resolverFor } from '../browser/tab.js';
-import { isTask } from '../judge/timing.js';
+import { FEWEST_PAIRS_TO_BOUND, isTask } from '../judge/timing.js';
 import { timingFindings } from '../judge/timing-findings.js';
 import { grownFunctions } from '../judge/timing-growth.js';
 import { messageOf } from '../model/errors.js';
@@ -40,7 +40,10 @@ function worthProfiling(timing: Record<string, Timing>): string[] {
 async function findGrowth(log: PairLog, metrics: string[], times: Sides<Times>): Promise<Record<string, Site[]>> {
   const profiles = new Map(metrics.map((metric) => [metric, mapSides((): Profile[] => [])]));
   for (const start = performance.now(); metrics.length > 0 && performance.now() - start < PROFILE_MS; ) {
-    await log.play((metric, side, taken) => profiles.get(metric)?.[side].push(...taken));
+    await log.play({
+      timesStartup: false,
+      onProfiles: (metric, side, taken) => profiles.get(metric)?.[side].push(...taken),
+    });
   }
   const sites: Record<string, Site[]> = {};
   for (const [metric, taken] of profiles) {
@@ -70,9 +73,12 @@ async function conclude(log: PairLog, { pairs, timing }: Sampled): Promise<Compa
   });
   const sitesOfFrame = timing['time.cpu']?.verdict === 'slower' ? [] : (sites['time.cpu'] ?? []);
   const metrics = mapSides((side) => times[side].metrics);
+  // Start-up has fewer pairs than the rest, often too few for an interval. Its two times are still shown.
+  const isWorthShowing = ([metric, own]: [string, Timing]) =>
+    metric !== 'time.firstFrame' || own.pairs >= Math.min(FEWEST_PAIRS_TO_BOUND, pairs.length);
   return {
     ...times,
-    timing,
+    timing: Object.fromEntries(Object.entries(timing).filter(isWorthShowing)),
     notes,
     findings: timingFindings(timing, metrics, { ...sites, 'time.frame': sitesOfFrame }),
   };
@@ -90,7 +96,7 @@ export async function compareTimes(
   const logs = cases.map((sides) => new PairLog(browser, sides));
   const samples = await samplePairs(logs, {
     ...limits,
-    measurePair: (log) => log.measure(),
+    measurePair: (log) => log.measure(limits.decisive === 'time.firstFrame'),
     now: () => performance.now() / 1000,
     onPair: (log, { pairs, seconds, timing }) =>
       onProgress?.({ id: log.cases.head.id, pairs: pairs.length, seconds, timing }),

@@ -36,7 +36,8 @@ test('more script work is slower, and its function is named', async () => {
   expect(failures[0]).toMatchObject({ kind: 'timing', head: head.metrics[failures[0].metric] });
   expect(head.metrics['time.cpu'] / base.metrics['time.cpu']).toBeCloseTo(timing['time.cpu'].ratio);
   expect(head.series['time.frame']).toHaveLength(4);
-  expect(Object.keys(timing)).toEqual(expect.arrayContaining(['time.frame', 'time.gpu', 'time.firstFrame']));
+  expect(Object.keys(timing)).toEqual(expect.arrayContaining(['time.frame', 'time.gpu', 'time.frameP95']));
+  expect(base.metrics['time.firstFrame']).toBeGreaterThan(0);
   expect(progress).toEqual(Array.from({ length: timing['time.cpu'].pairs }, (_, index) => index + 1));
 });
 
@@ -72,9 +73,9 @@ test('an action’s steps take turns, and are the frames that are timed', async 
     },
   });
   const sides = { base: await withAction('b', 500_000), head: await withAction('h', 0) };
-  const [{ timing, findings, head }] = await compareTimes(browser, [sides], { ...LIMITS, runBudget: 0.01 });
+  const [{ timing, findings, base, head }] = await compareTimes(browser, [sides], { ...LIMITS, runBudget: 0.01 });
   expect(timing['time.cpu']).toMatchObject({ pairs: 1, verdict: 'unsure' });
-  expect(timing['time.cpu'].ratio).toBeLessThan(1);
+  expect(Math.min(...base.series['time.cpu'])).toBeGreaterThan(Math.min(...head.series['time.cpu']));
   expect(findings).toEqual([]);
   expect(head.series['time.cpu']).toHaveLength(6);
   expect(log).toHaveLength(12);
