@@ -38,7 +38,7 @@ export class Batcher {
   }
 
   remove(instanceRoot: Object3D): void {
-    for (const { part } of this.#seats.get(instanceRoot) ?? []) part.batched = false;
+    for (const { part } of this.#seats.get(instanceRoot) ?? []) part.batchRoot = undefined;
     this.#seats.delete(instanceRoot);
     if (this.#seats.size === 0) this.#fill();
   }
@@ -48,7 +48,7 @@ export class Batcher {
     for (const instanceRoot of this.#seats.keys()) {
       if (instanceRoot.parent !== this.root) instanceRoot.updateWorldMatrix(true, true);
     }
-    const scene = shownIn(this.root);
+    const scene = batchableIn(this.root);
     for (const seats of this.#seats.values()) {
       for (const seat of seats) this.#place(seat, scene);
     }
@@ -61,12 +61,12 @@ export class Batcher {
 
   #place(seat: Seat, scene: Object3D | undefined): void {
     const { part } = seat;
-    part.batched = false;
-    if (scene && shownIn(part) === scene && canBatch(part, this.#batchTransparent)) {
+    part.batchRoot = undefined;
+    if (scene && batchableIn(part) === scene && canBatch(part, this.#batchTransparent)) {
       const mirrored = part.matrixWorld.determinant() < 0;
       if (!seat.batch?.accepts(part, mirrored)) seat.batch = this.#batchFor(part, mirrored);
       seat.batch.add(part);
-      part.batched = true;
+      part.batchRoot = this.root;
     }
     // A hidden part keeps its batch, so that blinking allocates nothing.
     if (seat.batch) this.#inUse.add(seat.batch);
@@ -82,9 +82,8 @@ export class Batcher {
   }
 }
 
-/** The top of the object's tree, unless the object or an ancestor is hidden. */
-function shownIn(object: Object3D): Object3D | undefined {
-  let at = object;
-  while (at.visible && at.parent) at = at.parent;
-  return at.visible ? at : undefined;
+/** The top of the object's tree, unless the object is hidden, or in a render bundle, which skips the view test. */
+function batchableIn(object: Object3D): Object3D | undefined {
+  if (!object.visible || 'isBundleGroup' in object) return undefined;
+  return object.parent ? batchableIn(object.parent) : object;
 }

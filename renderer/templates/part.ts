@@ -1,15 +1,22 @@
-import { type Material, type Matrix4, Mesh, ObjectSpaceNormalMap } from 'three';
+import { type Material, type Matrix4, Mesh, type Object3D, ObjectSpaceNormalMap } from 'three';
 
 /**
  * A rigid mesh of an instance. It is an ordinary mesh to raycasts, bounds and traversals; but while a batch draws it,
  * it tells every camera, shadow cameras included, that it is out of view.
  */
 export class Part extends Mesh {
-  batched = false;
+  /** Holds the batch that took this part when batches were last filled. */
+  batchRoot: Object3D | undefined;
 
   override intersectsFrustum(frustum: Parameters<Mesh['intersectsFrustum']>[0]): boolean {
-    return !this.batched && super.intersectsFrustum(frustum);
+    // Once the root has left the scene, no render refills its batches, and none draws them.
+    const batched = this.batchRoot && topOf(this.batchRoot) === topOf(this);
+    return !batched && super.intersectsFrustum(frustum);
   }
+}
+
+function topOf(object: Object3D): Object3D {
+  return object.parent ? topOf(object.parent) : object;
 }
 
 /** Whether an instanced draw gives the picture that the part would give alone. */

@@ -38,7 +38,7 @@ const sail = (quarter: number) =>
 const GEOMETRIES = {
   isle: carve(
     [0x6fbf4a, new ConeGeometry(0.9, 0.14, 6, 1, true).translate(0, 0.07, 0)],
-    [0xa06a48, new ConeGeometry(0.9, 0.9, 6, 1, true).rotateX(Math.PI).translate(0, -0.45, 0)],
+    [0xa06a48, new ConeGeometry(0.9, 1.2, 6, 1, true).rotateX(Math.PI).translate(0, -0.6, 0)],
     [0xf3dfb8, new CylinderGeometry(0.2, 0.33, 0.95, 5, 1, true).translate(0, 0.5, 0)],
     [0xd8432f, new ConeGeometry(0.32, 0.38, 5, 1, true).translate(0, 1.15, 0)],
   ),
