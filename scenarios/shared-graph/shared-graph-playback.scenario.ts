@@ -19,6 +19,8 @@ export default defineScenario({
   name: 'shared-graph-playback',
   params: { variant: ['per-material', 'shared'], backend: ['webgpu', 'webgl2'] },
   frames: { warmup: WARMUP_FRAMES, measure: TIME_POINTS },
+  // Small, so that filling pixels in software neither hides the hitches nor makes 50 frames expensive.
+  viewport: { width: 128, height: 128 },
   async setup(context) {
     const galaxy = await createGalaxy(context, OPENING_PARTS + REVEALED_PARTS);
     return {
