@@ -13,6 +13,8 @@ export interface Fault {
 const GL_ERROR = /WebGL: (INVALID_|OUT_OF_MEMORY)|GL_INVALID_|GL_OUT_OF_MEMORY|GL ERROR/;
 /** What a browser asks for unbidden. */
 const UNBIDDEN = /\/(favicon\.\w+|apple-touch-icon[\w-]*\.png)$/;
+/** Puppeteer leaves some of the stack in an error's message. */
+const STACK_LINE = /\n.*:\d+:\d+\)?$/gm;
 const ALLOW = 'If it is harmless, add a pattern for it to `allow`.';
 
 export const glFault = (message: string): Fault => ({
@@ -30,7 +32,7 @@ function thrownFault(error: unknown): Fault {
   const [, url, line, column] = frames[0] ?? [];
   const name = error instanceof Error && error.name !== 'Error' ? `${error.name}: ` : '';
   return {
-    text: `The page threw ${name}${messageOf(error).split(/\n\s+at /)[0]}`,
+    text: `The page threw ${name}${messageOf(error).replace(STACK_LINE, '')}`,
     remedy: `Mend it, or see it in a window with --headed. ${ALLOW}`,
     position: url === undefined ? undefined : { url, line: Number(line), column: Number(column) },
   };

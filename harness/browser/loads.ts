@@ -16,7 +16,9 @@ export class Loads {
 
   constructor(page: Page) {
     page.on('request', (request) => {
-      if (AWAITED.has(request.resourceType()) && request.frame() !== null) this.#pending.add(request);
+      // The probe waits for a worker, and the script of one that is terminated early is never reported as loaded.
+      const isWorker = request.resourceType() === 'script' && request.initiator()?.type === 'other';
+      if (AWAITED.has(request.resourceType()) && request.frame() !== null && !isWorker) this.#pending.add(request);
     });
     const finish = (request: HTTPRequest) => {
       if (this.#pending.delete(request)) this.#finished.push(request.resourceType());

@@ -30,6 +30,25 @@ function probeScript(settings: ProbeSettings): string {
   return `{const FRAMEGATE_SETTINGS = ${JSON.stringify(settings)};\n${probe}\n}\n//# sourceURL=framegate:probe`;
 }
 
+/**
+ * A worker that waits for its debugger has no timers or WebGPU yet, so the probe goes in at a breakpoint before its
+ * first statement. The commands are sent at once, ahead of the one with which Puppeteer lets the worker start.
+ */
+function injectIntoWorker(worker: CDPSession, script: string): void {
+  // A worker may end at any moment.
+  const sendAll = (...commands: Promise<unknown>[]) => void Promise.allSettled(commands);
+  worker.once('Debugger.paused', () =>
+    sendAll(
+      worker.send('Runtime.evaluate', { expression: script, disableBreaks: true }),
+      worker.send('Debugger.disable'),
+    ),
+  );
+  sendAll(
+    worker.send('Debugger.enable'),
+    worker.send('Debugger.setInstrumentationBreakpoint', { instrumentation: 'beforeScriptExecution' }),
+  );
+}
+
 /** Runs in the page. */
 function callProbe(path: string, args: unknown[]): unknown {
   const names = ['__framegate', ...path.split('.')];
@@ -63,7 +82,7 @@ export class Tab {
     this.#deadline = setTimeout(() => this.#breakDown(hang), slot.timeout * 1000);
   }
 
-  async open(pass: Pass): Promise<void> {
+  async open(pass: Pass, beforeLoad?: (tab: Tab) => Promise<void>): Promise<void> {
     const { site, settings, kind } = this.#planned;
     const browser = await this.guard(this.#slot.get());
     const gone = () =>
@@ -79,11 +98,7 @@ export class Tab {
     page.on('error', () =>
       this.#breakDown('The tab crashed, most likely out of memory. Look for a leak, or make the scene smaller.'),
     );
-    // Sent at once, so that it is ahead of the message with which Puppeteer lets the worker start.
-    page.on(
-      'workercreated',
-      ({ client }) => void client.send('Runtime.evaluate', { expression: script }).catch(() => {}),
-    );
+    page.on('workercreated', ({ client }) => injectIntoWorker(client, script));
     page.on('console', (message) => {
       if (message.type() === 'error') this.#firstConsoleError ??= message.text().slice(0, 600);
       for (const handle of message.args()) void handle.dispose();
@@ -97,6 +112,7 @@ export class Tab {
         page.setBypassServiceWorker(true),
       ]),
     );
+    if (beforeLoad) await this.guard(beforeLoad(this));
     await this.guard(page.goto(site.url));
     this.loads.forget();
   }

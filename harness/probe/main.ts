@@ -21,9 +21,9 @@ function parentDriver(): Driver | undefined {
 
 function install(): Realm {
   const realm = new Realm(FRAMEGATE_SETTINGS);
+  realm.installGraphics();
   watchWorkers(realm);
   if (typeof document === 'undefined') serveParent(realm);
-  else realm.installGraphics();
   Object.defineProperty(globalThis, '__framegate', { value: new Driver(realm, FRAMEGATE_SETTINGS) });
   return realm;
 }

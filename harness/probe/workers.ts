@@ -1,7 +1,7 @@
 // Commands travel on the worker's own port, behind the page's messages, so a reply proves that those were handled.
 import { PATIENCE_MS } from './activity.js';
 import { Child, type Command, sendTo } from './child.js';
-import { after, patch, patchGetter } from './patch.js';
+import { after, patch } from './patch.js';
 import { real } from './real.js';
 import type { Realm } from './realm.js';
 
@@ -83,25 +83,4 @@ export function serveParent(realm: Realm): void {
     answer('closed');
     close.call(globalThis);
   });
-
-  // The probe runs before the browser has given a worker its WebGPU interfaces, so it hooks graphics at first use.
-  let isInstalled = false;
-  const install = () => {
-    if (!isInstalled) realm.installGraphics();
-    isInstalled = true;
-  };
-  patchGetter('WorkerNavigator.prototype', 'gpu', (_, gpu) => {
-    install();
-    return gpu;
-  });
-  patch<OffscreenCanvas, [OffscreenRenderingContextId, unknown], unknown>(
-    'OffscreenCanvas.prototype',
-    'getContext',
-    (getContext) =>
-      function (type, attributes) {
-        if (isInstalled || type === '2d') return getContext.call(this, type, attributes);
-        install();
-        return this.getContext(type, attributes);
-      },
-  );
 }

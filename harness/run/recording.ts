@@ -6,6 +6,7 @@ import { madeWith, type Reference, storedCounts } from '../model/baseline.js';
 import type { Counts } from '../model/counts.js';
 import { plural } from '../model/format.js';
 import { metricInfo } from '../model/metrics.js';
+import type { Case } from '../model/result.js';
 import type { Baselines } from '../store/baselines.js';
 import { type RecordedTimes, timesPath, updateTimes } from '../store/recorded-times.js';
 import type { Bench } from './conduct.js';
@@ -13,13 +14,13 @@ import type { Entry } from './counting.js';
 import type { Orphan } from './orphans.js';
 
 function toBaseline(counts: Counts, previous: Reference | undefined): Reference {
-  const { api, adapter, calls, picture } = counts.measurement;
+  const { api, adapter, calls, picture, metrics } = counts.measurement;
   // A stored picture that still matches stays, so that a few pixels do not fill a diff.
   const old = previous?.measurement.picture;
   const thumbnail = thumbnailDifference(picture, old) <= SAME_PICTURE ? old : picture && thumbnailOf(picture);
   return {
     measurement: { api, adapter, calls, picture: thumbnail, ...storedCounts(counts) },
-    causes: counts.causes && digestCauses(counts.causes),
+    causes: Object.fromEntries(Object.entries(digestCauses(counts.causes ?? {})).filter(([metric]) => metric in metrics)),
   };
 }
 
@@ -41,7 +42,7 @@ export async function record(
   const timesOf = (adapter: string) => timesPath(bench.project.root, adapter, environment);
   const countFiles = new Map<string, Map<string, Reference | undefined>>();
   const timeFiles = new Map<string, Map<string, RecordedTimes | undefined>>();
-  let recorded = 0;
+  const recorded: Case[] = [];
   for (const { counter, baseline, judged } of entries) {
     if (judged.verdict === 'error' || !counter.counts || !judged.head) continue;
     const adapter = adapterFolder(judged.head.adapter);
@@ -54,7 +55,7 @@ export async function record(
       .map(([metric, ms]) => [metric, Number(ms.toPrecision(4))]);
     if (times.length > 0)
       changesTo(timeFiles, timesOf(adapter)).set(judged.id, { ...made, times: Object.fromEntries(times) });
-    recorded++;
+    recorded.push(judged);
   }
   for (const { adapter, path, id } of orphans) {
     changesTo(countFiles, path).set(id, undefined);
@@ -62,8 +63,9 @@ export async function record(
   }
   for (const [path, changes] of countFiles) await baselines.update(path, changes);
   for (const [path, changes] of timeFiles) await updateTimes(path, environment, changes);
+  for (const judged of recorded) if (judged.verdict === 'new') judged.verdict = 'pass';
   return [
-    ...(recorded > 0 ? [`Recorded ${plural(recorded, 'baseline')} in baselines/. Commit them.`] : []),
+    ...(recorded.length > 0 ? [`Recorded ${plural(recorded.length, 'baseline')} in baselines/. Commit them.`] : []),
     ...(orphans.length > 0
       ? [`Removed ${plural(orphans.length, 'baseline')} without a case: ${orphans.map(({ id }) => id).join(', ')}.`]
       : []),
