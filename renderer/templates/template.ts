@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { toDotPath } from 'zod/v4/core';
 import en from 'zod/v4/locales/en.js';
 import { refuse } from './template-error.js';
 
@@ -116,7 +117,7 @@ export function parseTemplate(data: unknown): Template {
   const result = template.safeParse(data, { error: localeError });
   if (result.success) return deepFreeze(result.data);
   const [issue] = result.error.issues;
-  return refuse(z.core.toDotPath(issue?.path ?? []) || 'the template', issue?.message ?? 'invalid');
+  return refuse(toDotPath(issue?.path ?? []) || 'the template', issue?.message ?? 'invalid');
 }
 
 function deepFreeze<Value>(value: Value): Value {

@@ -1,5 +1,5 @@
 import { AnimationMixer, Group, Mesh, type Object3D } from 'three';
-import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import type { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import type { Copy, Fleet } from './fleet.js';
 
 function meshesOf(model: Object3D): Mesh[] {
@@ -7,8 +7,8 @@ function meshesOf(model: Object3D): Mesh[] {
 }
 
 /** The control: each copy is a deep clone of the loaded scene, geometry included, and each mesh is a draw. */
-export async function createClonedFleet(file: ArrayBuffer): Promise<Fleet> {
-  const { scene, animations } = await new GLTFLoader().parseAsync(file, '');
+export async function createClonedFleet(file: ArrayBuffer, loader: GLTFLoader): Promise<Fleet> {
+  const { scene, animations } = await loader.parseAsync(file, '');
   const root = new Group();
   const mixers = new Map<Copy, AnimationMixer>();
   return {

@@ -1,4 +1,5 @@
 import type { Object3D } from 'three';
+import type { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { loadGltf, TemplateLibrary } from '../../renderer/templates/index.js';
 
 export interface Copy {
@@ -15,9 +16,9 @@ export interface Fleet {
   dispose(): void;
 }
 
-export async function createInstancedFleet(file: ArrayBuffer): Promise<Fleet> {
+export async function createInstancedFleet(file: ArrayBuffer, loader: GLTFLoader): Promise<Fleet> {
   const library = new TemplateLibrary();
-  const { template } = await loadGltf(library, file);
+  const { template } = await loadGltf(library, file, { loader });
   return {
     root: library.root,
     spawn(time) {

@@ -2,13 +2,13 @@ import { defineScenario } from 'framegate';
 import { createArchipelago } from './archipelago.js';
 import { createClonedFleet } from './cloned-fleet.js';
 import { createInstancedFleet } from './fleet.js';
-import { exportWindmill, GEOMETRY_BYTES, MESHES, VERTICES } from './windmill.js';
+import { createLoader, exportWindmill, GEOMETRY_BYTES, MESHES, VERTICES } from './windmill.js';
 
 const FLEETS = { cloned: createClonedFleet, instanced: createInstancedFleet };
 const WARMUP = 1;
 const matrixBytes = (n: number) => 64 * MESHES * n;
-/** What a `WebGLRenderer` holds for itself: four stand-in textures, three scratch framebuffers and a BRDF table. */
-const RENDERER_OBJECTS = 8;
+/** What a `WebGLRenderer` holds for itself: four stand-in textures and three scratch framebuffers. */
+const RENDERER_OBJECTS = 7;
 
 const instanced = { variant: 'instanced' } as const;
 const cloned = { variant: 'cloned' } as const;
@@ -18,7 +18,7 @@ export default defineScenario({
   params: { variant: ['cloned', 'instanced'], n: [15, 50, 100, 500] },
   frames: { warmup: WARMUP, measure: 2 },
   async setup({ canvas, params, random }) {
-    const fleet = await FLEETS[params.variant](await exportWindmill());
+    const fleet = await FLEETS[params.variant](await exportWindmill(), createLoader());
     const draw = createArchipelago(canvas, fleet, params.n, random);
     return {
       frame() {

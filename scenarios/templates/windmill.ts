@@ -6,6 +6,7 @@ import {
   ConeGeometry,
   CylinderGeometry,
   Mesh,
+  MeshLambertMaterial,
   MeshStandardMaterial,
   PlaneGeometry,
   Quaternion,
@@ -14,6 +15,7 @@ import {
   VectorKeyframeTrack,
 } from 'three';
 import { GLTFExporter } from 'three/addons/exporters/GLTFExporter.js';
+import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 
 export const CLIP_SECONDS = 2;
@@ -58,9 +60,14 @@ function turns(node: string, angles: number[]): QuaternionKeyframeTrack {
   return new QuaternionKeyframeTrack(`${node}.quaternion`, times, keys);
 }
 
+/** Shades with Lambert, which suits flat colours and costs SwiftShader far less to compile than glTF's own model. */
+export function createLoader(): GLTFLoader {
+  return new GLTFLoader().register(() => ({ name: 'lambert', loadMaterial: async () => new MeshLambertMaterial() }));
+}
+
 /** A `.glb` of a windmill on a floating isle. The isle bobs, the sails turn and a pine sways. */
 export async function exportWindmill(): Promise<ArrayBuffer> {
-  const material = new MeshStandardMaterial({ vertexColors: true, roughness: 0.9 });
+  const material = new MeshStandardMaterial({ vertexColors: true });
   const mesh = (name: keyof typeof GEOMETRIES, x: number, y: number, z: number) => {
     const made = new Mesh(GEOMETRIES[name], material);
     made.name = name;
