@@ -1,10 +1,10 @@
 import type { BrowserSlot } from '../browser/lab.js';
 import { FramegateError, messageOf } from '../model/errors.js';
-import type { FrameTimes } from '../model/protocol.js';
 import type { PlannedCase } from '../targets/cases.js';
+import { FrameTimer, type TimedFrame, withoutWaits } from './frame-timer.js';
 import { type Profile, profileDuring, startProfiler } from './profile.js';
 import { Session } from './session.js';
-import { addGpuTimes, loadTasks, timeTask } from './timing-pass.js';
+import { loadTasks, timeTask } from './timing-pass.js';
 import { type Pass, takeTurns } from './turns.js';
 
 export const SIDES = ['base', 'head'] as const;
@@ -19,7 +19,7 @@ const TASK_TURNS = { warmup: 2, measure: 8 };
 /** What one side of a pair took. */
 export interface Load {
   /** Every frame but the first, warm-up included. */
-  frames: FrameTimes[];
+  frames: TimedFrame[];
   firstFrame?: number;
   /** The time of one call in each turn, by metric. */
   tasks: Record<string, number[]>;
@@ -61,13 +61,15 @@ export async function timePair(browser: BrowserSlot, cases: Sides<PlannedCase>, 
     }
     await starting;
     const session = await opening;
+    const timer = await FrameTimer.start(session);
+    load.frames = timer.frames;
     await pass();
 
     const around = async (metric: string, work: () => Promise<unknown>) =>
       onProfiles ? onProfiles(metric, side, await profileDuring(session.tab, work)) : work();
     const frame = async () => {
-      const { times } = await session.step({ timed: true });
-      if (times && load.frames.push(times) % FRAMES_PER_TURN === 0) await pass();
+      await timer.step();
+      if (timer.frames.length % FRAMES_PER_TURN === 0) await pass();
     };
     const frames = async (count: number) => {
       for (let index = 0; index < count; index++) await frame();
@@ -78,7 +80,7 @@ export async function timePair(browser: BrowserSlot, cases: Sides<PlannedCase>, 
     const count = measure;
     await around('time.cpu', () => (planned.action ? session.play(frame) : frames(count)));
     await pass();
-    load.frames = await addGpuTimes(session, load.frames);
+    load.frames = await timer.finish();
 
     for (const name of await loadTasks(session)) {
       const turns = async (count: number) => {
@@ -103,7 +105,8 @@ export async function timePair(browser: BrowserSlot, cases: Sides<PlannedCase>, 
     });
   try {
     await takeTurns([job('base'), job('head')]);
-    return loads;
+    const both = [loads.base.frames, loads.head.frames];
+    return mapSides((side) => ({ ...loads[side], frames: withoutWaits(loads[side].frames, both) }));
   } finally {
     await Promise.allSettled(openings.map(async (opening) => (await opening).tab.close()));
   }

@@ -1,10 +1,11 @@
-import { max, median, quantile, sum } from 'simple-statistics';
+import { max, median, quantile } from 'simple-statistics';
 import { z } from 'zod';
 import type { BrowserSlot } from '../browser/lab.js';
 import { readBundle } from '../bundles.js';
 import { FramegateError, messageOf } from '../model/errors.js';
 import type { FrameTimes } from '../model/protocol.js';
 import type { PlannedCase } from '../targets/cases.js';
+import { FrameTimer, withoutWaits } from './frame-timer.js';
 import { Session } from './session.js';
 
 export interface Times {
@@ -29,16 +30,6 @@ export function timeTask({ tab }: Session, name: string, milliseconds: number, l
   });
 }
 
-/** Adds the GPU's own time, which arrives late, to all the timed frames of a session that have one. */
-export async function addGpuTimes({ tab }: Session, frames: FrameTimes[]): Promise<FrameTimes[]> {
-  const realms = await tab.call(z.array(z.array(z.number().nullish())), 'realm.gpuTimes');
-  return frames.map((times, index) => {
-    // A worker may have started late, so the lists line up at their ends.
-    const gpu = sum(realms.map((realm) => realm.at(index - frames.length) ?? Number.NaN));
-    return gpu > 0 ? { ...times, gpu } : times;
-  });
-}
-
 export function summariseFrames(frames: FrameTimes[]): Times {
   const [cpu, frame] = [frames.map((each) => each.cpu), frames.map((each) => each.frame)];
   const gpu = frames.flatMap((each) => each.gpu ?? []);
@@ -58,12 +49,9 @@ export function summariseFrames(frames: FrameTimes[]): Times {
 export function timeOnce(browser: BrowserSlot, planned: PlannedCase): Promise<Times> {
   return Session.use(browser, planned, { pass: 'time' }, async (session) => {
     await session.warmUp();
-    const frames: FrameTimes[] = [];
-    await session.play(async () => {
-      const { times } = await session.step({ timed: true });
-      if (times) frames.push(times);
-    });
-    const { metrics, series } = summariseFrames(await addGpuTimes(session, frames));
+    const timer = await FrameTimer.start(session);
+    await session.play(() => timer.step());
+    const { metrics, series } = summariseFrames(withoutWaits(await timer.finish()));
     const tasks: Times['metrics'] = {};
     for (const name of await loadTasks(session)) {
       await timeTask(session, name, TASK.warmupMs);

@@ -26,6 +26,18 @@ test('a task that throws is named', async () => {
   await expect(timing).rejects.toThrow(/The task "cull" threw: .*no bounds/);
 });
 
+test('time that a script spends waiting is in the frame’s time and not in its own', async () => {
+  const { metrics } = await timeScenario(`
+    const paint = painter(canvas);
+    const gl = canvas.getContext('webgl2');
+    return { frame() {
+      paint();
+      gl.drawArraysInstanced(gl.POINTS, 0, 1, 5000);
+      gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
+    } };`);
+  expect(metrics['time.cpu']).toBeLessThan(metrics['time.frame'] / 2);
+});
+
 test('an async WebGPU frame has a GPU time', async () => {
   const { metrics } = await timeScenario(`
     const device = await (await navigator.gpu.requestAdapter()).requestDevice();
