@@ -1,0 +1,90 @@
+name: framegate
+description: Gate pull requests and nights on the cost of WebGL and WebGPU rendering
+
+inputs:
+  command:
+    description: pull-request, pull-request-report, comment, night or night-report
+    required: true
+  shard:
+    description: For pull-request and night, this job's part of the cases, as I/N
+    default: 1/1
+  arguments:
+    description: For pull-request and night, more targets and flags, split at white space
+    default: ''
+  jobs:
+    description: For the two reports, the result of the measuring jobs
+    default: success
+  working-directory:
+    description: The project's folder
+    default: .
+  history-branch:
+    description: The branch that holds the nights
+    default: framegate-history
+  token:
+    description: Reads and writes the history branch, the comment and the issue
+    default: ${{ github.token }}
+  author:
+    description: The login that the token writes as
+    default: github-actions[bot]
+
+outputs:
+  report:
+    description: After the two reports, the folder that holds report.html and the other outputs
+    value: ${{ runner.temp }}/framegate/report
+
+runs:
+  using: composite
+  steps:
+    # A download that fails leaves a result missing, and the command then says so.
+    - name: Download the shards
+      if: endsWith(inputs.command, '-report')
+      continue-on-error: true
+      uses: actions/download-artifact@v8
+      with:
+        pattern: framegate-shard-*
+        merge-multiple: true
+        path: ${{ runner.temp }}/framegate/shards
+
+    - name: Download the pull request's result
+      if: inputs.command == 'comment'
+      continue-on-error: true
+      uses: actions/download-artifact@v8
+      with:
+        name: framegate-report
+        run-id: ${{ github.event.workflow_run.id }}
+        github-token: ${{ inputs.token }}
+        path: ${{ runner.temp }}/framegate/report
+
+    - name: Run framegate
+      id: framegate
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        COMMAND: ${{ inputs.command }}
+        ARGUMENTS: ${{ inputs.arguments }}
+        FRAMEGATE_SHARD: ${{ inputs.shard }}
+        FRAMEGATE_JOBS: ${{ inputs.jobs }}
+        FRAMEGATE_HISTORY_BRANCH: ${{ inputs.history-branch }}
+        FRAMEGATE_AUTHOR: ${{ inputs.author }}
+        GITHUB_TOKEN: ${{ inputs.command != 'pull-request' && inputs.token || '' }}
+      run: |
+        echo "shard=${FRAMEGATE_SHARD%%/*}" >> "$GITHUB_OUTPUT"
+        read -ra words <<< "${ARGUMENTS//$'\n'/ }"
+        node "$GITHUB_ACTION_PATH/dist/ci/github/main.js" "$COMMAND" --out "$RUNNER_TEMP/framegate" "${words[@]}"
+
+    - name: Upload the shard
+      if: always() && (inputs.command == 'pull-request' || inputs.command == 'night')
+      uses: actions/upload-artifact@v7
+      with:
+        name: framegate-shard-${{ steps.framegate.outputs.shard }}
+        path: ${{ runner.temp }}/framegate/shards
+        overwrite: true
+        retention-days: 7
+
+    - name: Upload the report
+      if: always() && endsWith(inputs.command, '-report')
+      uses: actions/upload-artifact@v7
+      with:
+        name: framegate-report
+        path: ${{ runner.temp }}/framegate/report
+        overwrite: true
