@@ -1,4 +1,4 @@
-import type { BufferGeometry, Group, Material, Object3D } from 'three';
+import { type BufferGeometry, type Group, type Material, Mesh, type Object3D, REVISION } from 'three';
 import { Batcher } from './batcher.js';
 import { TemplateInstance } from './instance.js';
 import { createObjects } from './objects.js';
@@ -30,6 +30,8 @@ export class TemplateLibrary {
   #disposed = false;
 
   constructor({ batchTransparent = false }: LibraryOptions = {}) {
+    // Without this method, every batched mesh would be drawn a second time, in silence.
+    if (!Mesh.prototype.intersectsFrustum) refuse('TemplateLibrary', `three r${REVISION} is too old; install 0.188`);
     this.#batcher = new Batcher(batchTransparent);
     this.root = this.#batcher.root;
   }

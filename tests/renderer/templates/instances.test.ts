@@ -1,5 +1,5 @@
-import { Box3, MeshBasicMaterial, PlaneGeometry, Raycaster, Texture, Vector3 } from 'three';
-import { expect, test } from 'vitest';
+import { Box3, Mesh, MeshBasicMaterial, PlaneGeometry, Raycaster, Texture, Vector3 } from 'three';
+import { expect, onTestFinished, test } from 'vitest';
 import { TemplateLibrary } from '../../../renderer/templates/index.js';
 import { rigid } from './models.js';
 
@@ -75,6 +75,13 @@ test('misuse is refused with a remedy', () => {
   library.dispose();
   expect(second.removed).toBe(true);
   expect(() => library.instantiate(second.template)).toThrow('this library was disposed');
+});
+
+test('a three that cannot leave batched meshes out of a render is refused', () => {
+  const { intersectsFrustum } = Mesh.prototype;
+  onTestFinished(() => void Object.assign(Mesh.prototype, { intersectsFrustum }));
+  Mesh.prototype.intersectsFrustum = undefined;
+  expect(() => new TemplateLibrary()).toThrow('is too old; install 0.188');
 });
 
 test('rays and bounds see the parts of an instance, once', () => {
