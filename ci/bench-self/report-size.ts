@@ -1,4 +1,4 @@
-// The cost of reporting on a long history. Run it with: node dist/ci/bench-self/report-size.js
+// The cost of reporting on a long history.
 import { execFile } from 'node:child_process';
 import { mkdtemp, rm, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
@@ -13,6 +13,7 @@ import { METRIC_NAMES, metricInfo } from '../../harness/model/metrics.js';
 import { type Case, FORMAT, type Run } from '../../harness/model/result.js';
 import { historyEntry, recordHistory } from '../../harness/store/history.js';
 import { writeResult } from '../../harness/store/results.js';
+import type { Figure } from './workbench.js';
 
 const SCRIPT = fileURLToPath(import.meta.url);
 const TARGETS = { seconds: 5, memoryMb: 500, fileMb: 10 };
@@ -63,7 +64,7 @@ function noisePicture(random: () => number): string {
 }
 
 /** Runs `framegate report` in a process of its own, from its start to its exit. Megabytes are of 10^6 bytes. */
-export async function measureReportSize({ runs = 1000, cases = 100 } = {}): Promise<typeof TARGETS> {
+async function measureReportSize({ runs = 1000, cases = 100 } = {}): Promise<typeof TARGETS> {
   const out = await mkdtemp(join(tmpdir(), 'framegate-report-size-'));
   const generator = xoroshiro128plus(1);
   const random = () => uniformFloat64(generator);
@@ -85,14 +86,17 @@ export async function measureReportSize({ runs = 1000, cases = 100 } = {}): Prom
   }
 }
 
-if (process.argv[1] === SCRIPT && process.argv.includes('--out')) {
+export async function reportSize(): Promise<Figure[]> {
+  const measured = await measureReportSize();
+  const describe = ({ seconds, memoryMb, fileMb }: typeof TARGETS) =>
+    `${seconds.toFixed(1)} s, ${memoryMb.toFixed(0)} MB of memory, a file of ${fileMb.toFixed(1)} MB`;
+  const met = (['seconds', 'memoryMb', 'fileMb'] as const).every((name) => measured[name] <= TARGETS[name]);
+  return [
+    { what: 'The report of 1,000 runs of 100 cases', measured: describe(measured), target: describe(TARGETS), met },
+  ];
+}
+
+if (process.argv[1] === SCRIPT) {
   await reportCommand().parseAsync();
   console.error(process.resourceUsage().maxRSS * 1024);
-} else if (process.argv[1] === SCRIPT) {
-  const measured = await measureReportSize();
-  console.log('The report of 1,000 runs of 100 cases:');
-  for (const name of ['seconds', 'memoryMb', 'fileMb'] as const) {
-    console.log(`  ${name.padEnd(9)} ${measured[name].toFixed(1).padStart(6)}  (at most ${TARGETS[name]})`);
-    if (!(measured[name] <= TARGETS[name])) process.exitCode = 1;
-  }
 }

@@ -3,12 +3,11 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import type { Browser } from 'puppeteer-core';
 import { quantile } from 'simple-statistics';
 import { resolveBrowser } from '../../harness/browser/find.js';
-import { launchBrowser } from '../../harness/browser/launch.js';
+import { closeBrowser, launchBrowser } from '../../harness/browser/launch.js';
 import { PACKAGE_ROOT } from '../../harness/bundles.js';
 
 export interface SpyCost {
@@ -22,7 +21,7 @@ export interface SpyCost {
   heapAfter600: number;
 }
 
-type RunFrames = (frames: number) => Promise<{ times: number[]; calls: number }>;
+export type RunFrames = (frames: number) => Promise<{ times: number[]; calls: number }>;
 declare const spyCost: { open(api: string, isSpied: boolean): Promise<RunFrames> };
 
 const WARM_UP_FRAMES = 60;
@@ -70,7 +69,8 @@ async function measureApi(browser: Browser, url: string, api: string): Promise<S
   return { api, callsPerFrame: calls, bareMicroseconds, addedMicroseconds, heapAfter60, heapAfter600 };
 }
 
-export async function measureSpyCost(): Promise<SpyCost[]> {
+/** Serves the page with the 10,000-call frame, and lends a browser to open it in. */
+export async function withFramePage<Result>(work: (browser: Browser, url: string) => Promise<Result>): Promise<Result> {
   const entryPoints = [join(PACKAGE_ROOT, 'ci/bench-self/pages/spy-cost.ts')];
   const bundle = await build({ entryPoints, bundle: true, globalName: 'spyCost', target: 'es2022', write: false });
   const server = createServer((_request, response) => {
@@ -84,11 +84,16 @@ export async function measureSpyCost(): Promise<SpyCost[]> {
   try {
     await once(server.listen(0, '127.0.0.1'), 'listening');
     const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
-    return [await measureApi(browser, url, 'webgl2'), await measureApi(browser, url, 'webgpu')];
+    return await work(browser, url);
   } finally {
-    await browser.close();
+    await closeBrowser(browser);
     server.close();
   }
 }
 
-if (process.argv[1] === fileURLToPath(import.meta.url)) console.table(await measureSpyCost());
+export function measureSpyCost(): Promise<SpyCost[]> {
+  return withFramePage(async (browser, url) => [
+    await measureApi(browser, url, 'webgl2'),
+    await measureApi(browser, url, 'webgpu'),
+  ]);
+}

@@ -37,11 +37,12 @@ const PURPOSES = {
   time: ['--disable-gpu-program-cache', '--disable-gpu-shader-disk-cache'],
 };
 
-function flagsFor(gpu: Gpu): string[] {
+export function flagsFor(gpu: Gpu, purpose?: LaunchSettings['purpose']): string[] {
   return [
     ...(gpu === 'swiftshader'
       ? SOFTWARE
       : ['--enable-gpu', '--ignore-gpu-blocklist', ...(HARDWARE[process.platform] ?? [])]),
+    ...(purpose ? PURPOSES[purpose] : []),
     '--enable-unsafe-webgpu',
     '--disable-component-update',
     // Chromium refuses to start as root with its sandbox on.
@@ -80,7 +81,7 @@ export async function launchBrowser({ executable, gpu, headed = false, purpose }
     const browser = await puppeteer.launch({
       executablePath: executable,
       headless: !headed && (isHeadlessShell(executable) ? 'shell' : true),
-      args: [...flagsFor(gpu), ...(purpose && !headed ? PURPOSES[purpose] : [])],
+      args: flagsFor(gpu, headed ? undefined : purpose),
       userDataDir: profile,
       // A pipe opens no port, and the browser exits when it closes, even if this process is killed.
       pipe: true,

@@ -13,8 +13,12 @@ const MATERIALS = 20;
 const matrix = new Float32Array(16);
 const several = <Item>(length: number, make: () => Item): Item[] => Array.from({ length }, make);
 
+/** The WebGL scene's context, for a peer to capture. */
+export let context: WebGL2RenderingContext | undefined;
+
 function webglScene(): Scene {
   const gl = new OffscreenCanvas(4, 4).getContext('webgl2', { antialias: false }) as WebGL2RenderingContext;
+  context = gl;
   const program = gl.createProgram();
   for (const [type, source] of [
     [gl.VERTEX_SHADER, 'uniform mat4 model; uniform vec4 at; void main() { gl_Position = model * at; }'],

@@ -1,0 +1,55 @@
+// `npm run bench:self`: measures framegate itself, beside its peers. Run it on an otherwise idle machine.
+import { mkdtemp, realpath, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Argument, Command, Option } from 'commander';
+import { describeMachine } from '../../harness/measure/machine.js';
+import { messageOf } from '../../harness/model/errors.js';
+import { tableHead, tableRow } from '../../reports/markdown.js';
+import { reportSize } from './report-size.js';
+import { againstSpector } from './spector.js';
+import { overhead, repeatability, scaling, suite } from './speed.js';
+import { againstTachometer } from './tachometer.js';
+import { equalBusy, equalIdle, heavierShader, tenPercent } from './verdicts.js';
+import { type Figure, Workbench } from './workbench.js';
+
+const BENCHMARKS: Record<string, (bench: Workbench) => Promise<Figure[]>> = {
+  suite,
+  repeatability,
+  overhead,
+  scaling,
+  report: reportSize,
+  spector: againstSpector,
+  tachometer: againstTachometer,
+  'ten-percent': tenPercent,
+  shader: heavierShader,
+  'equal-idle': equalIdle,
+  'equal-busy': equalBusy,
+};
+
+const program = new Command('npm run bench:self --')
+  .addArgument(new Argument('[benchmarks...]', 'default: all, which takes hours').choices(Object.keys(BENCHMARKS)))
+  .addOption(new Option('--gpu <kind>').choices(['swiftshader', 'hardware']).default('swiftshader'))
+  .option('--runs <count>', "instead of each benchmark's own number of repeats", Number)
+  .parse();
+
+const { cpu, cores } = describeMachine();
+console.log(
+  `${cpu}, ${cores} cores, --gpu ${program.opts().gpu}\n\n${tableHead(['Figure', 'Measured', 'Target', ''])}`,
+);
+const folder = await realpath(await mkdtemp(join(tmpdir(), 'framegate-bench-self-')));
+try {
+  for (const [name, measure] of Object.entries(BENCHMARKS)) {
+    if (program.args.length > 0 && !program.args.includes(name)) continue;
+    const figures = await measure(new Workbench(join(folder, name), program.opts())).catch((error): Figure[] => {
+      console.error(messageOf(error));
+      return [{ what: name, measured: 'not measured', met: false }];
+    });
+    for (const { what, measured, target = '', met } of figures) {
+      console.log(tableRow([what, measured, target, met === undefined ? '' : met ? 'met' : '**missed**']));
+      if (met === false) process.exitCode = 1;
+    }
+  }
+} finally {
+  await rm(folder, { recursive: true, force: true });
+}

@@ -1,0 +1,79 @@
+// How often `compare` is right: on equal work, on a real 10%, and on a heavier shader.
+import { median } from 'simple-statistics';
+import { formatRatio } from '../../harness/model/format.js';
+import { whileBusy } from '../busy.js';
+import { type Figure, inSeconds, type MeshPage, type Workbench } from './workbench.js';
+
+interface Verdict {
+  slower: string[];
+  seconds: number;
+  ratios: Record<string, number>;
+}
+
+/** Compares two pages `runs` times at the default budget. With `swap`, they change sides each time. */
+export async function compareRepeatedly(
+  bench: Workbench,
+  pages: MeshPage[],
+  runs: number,
+  { swap = false } = {},
+): Promise<Verdict[]> {
+  const names = await Promise.all(pages.map((page, index) => bench.meshPage(`side-${index}`, page)));
+  const verdicts: Verdict[] = [];
+  while (verdicts.length < runs) {
+    const { run, seconds } = await bench.framegate([
+      'compare',
+      ...(swap && verdicts.length % 2 ? names.toReversed() : names),
+    ]);
+    const timing = Object.entries(run.cases[0]?.timing ?? {});
+    if (timing.length === 0) throw new Error('The pages were not timed.');
+    const slower = timing.filter(([, { verdict }]) => verdict === 'slower').map(([metric]) => metric);
+    verdicts.push({
+      slower,
+      seconds,
+      ratios: Object.fromEntries(timing.map(([metric, { ratio }]) => [metric, ratio])),
+    });
+    const each = timing.map(
+      ([metric, { verdict, ratio, pairs }]) => `${metric} ${formatRatio(ratio)} ${verdict} (${pairs})`,
+    );
+    console.error(`  ${verdicts.length}/${runs} in ${inSeconds(seconds)}: ${each.join(', ')}`);
+  }
+  return verdicts;
+}
+
+export const alarmsIn = (verdicts: Verdict[]) => verdicts.filter(({ slower }) => slower.length > 0).length;
+
+export function describeVerdicts(verdicts: Verdict[], metric = 'time.frame'): string {
+  const ratio = formatRatio(median(verdicts.map(({ ratios }) => ratios[metric] ?? Number.NaN)));
+  const seconds = inSeconds(median(verdicts.map((each) => each.seconds)));
+  return `${alarmsIn(verdicts)} of ${verdicts.length}; median ${seconds}, ${metric} ${ratio}`;
+}
+
+async function equalWork(bench: Workbench, state: string, around: typeof whileBusy): Promise<Figure[]> {
+  const pages = [
+    { meshes: 200, title: 'One title' },
+    { meshes: 200, title: 'Another title' },
+  ];
+  const verdicts = await around(() => compareRepeatedly(bench, pages, bench.runs ?? 50, { swap: true }));
+  const met = alarmsIn(verdicts) === 0 && verdicts.length >= 50;
+  return [
+    { what: `False \`slower\` on equal work, ${state}`, measured: describeVerdicts(verdicts), target: '0 of 50', met },
+  ];
+}
+
+export const equalIdle = (bench: Workbench) => equalWork(bench, 'idle', (work) => work());
+export const equalBusy = (bench: Workbench) => equalWork(bench, 'every core busy', whileBusy);
+
+export async function tenPercent(bench: Workbench): Promise<Figure[]> {
+  const verdicts = await compareRepeatedly(bench, [{ meshes: 200 }, { meshes: 220 }], bench.runs ?? 20);
+  const met = alarmsIn(verdicts) >= 0.95 * verdicts.length && verdicts.length >= 20;
+  return [{ what: '10% more meshes called `slower`', measured: describeVerdicts(verdicts), target: '19 of 20', met }];
+}
+
+export async function heavierShader(bench: Workbench): Promise<Figure[]> {
+  const page = bench.gpu === 'hardware' ? { meshes: 200, side: 2048, shading: 1000 } : { meshes: 200, shading: 10 };
+  const verdicts = await compareRepeatedly(bench, [page, { ...page, shading: page.shading * 1.5 }], bench.runs ?? 3);
+  const [measured, met] = [describeVerdicts(verdicts, 'time.gpu'), alarmsIn(verdicts) === verdicts.length];
+  return [
+    { what: 'A heavier fragment shader with identical counts called `slower`', measured, target: 'every time', met },
+  ];
+}
