@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { counterpart } from '../revisions/paths.js';
-import { SCENARIO_FILE } from '../targets/project.js';
+import { counterpart, upwards } from '../revisions/paths.js';
+import { posixPath, SCENARIO_FILE } from '../targets/project.js';
 import type { Tree } from '../targets/tree.js';
 
 /**
@@ -26,6 +26,14 @@ export function scenarioOverlay(
             const named = resolve(resolveDir, path);
             const file = [named, `${named.replace(/\.js$/, '')}.ts`].find(find);
             return file === undefined ? undefined : { path: file };
+          });
+          // esbuild resolves nothing from a folder that is not there, as that of a new scenario may not be.
+          if (existsSync(bundler.initialOptions.stdin?.resolveDir ?? root)) return;
+          bundler.onResolve({ filter: /./, namespace: 'file' }, ({ path, resolveDir, kind, with: attributes }) => {
+            const home = upwards(resolveDir).find(existsSync);
+            if (home === undefined || home === resolveDir) return undefined;
+            const fromHome = path.startsWith('.') ? `./${posixPath(home, resolve(resolveDir, path))}` : path;
+            return bundler.resolve(fromHome, { resolveDir: home, kind, with: attributes });
           });
         },
       },

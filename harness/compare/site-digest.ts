@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import type { Sides } from '../measure/pair.js';
 import { digest } from '../revisions/cache.js';
 import { GENERATED } from '../targets/bundle.js';
-import { posixPath } from '../targets/project.js';
+import { posixPath, SCENARIO_FILE } from '../targets/project.js';
 import type { Site } from '../targets/site.js';
 import type { Match } from './matches.js';
 import type { Side } from './sides.js';
@@ -25,10 +25,12 @@ export function siteDigest(site: Site, root: string): string | undefined {
   const known = digests.get(site);
   if (known?.files === served.size) return known.value;
   const names = new Set([...inputs].map((file) => posixPath(root, file)));
+  // A scenario that the base takes from the head is not on its disk.
+  const isInput = (name: string) => names.has(name) || SCENARIO_FILE.test(name);
   const placeless = (body: string | Uint8Array) =>
     Buffer.from(body)
       .toString('latin1')
-      .replace(INPUT_NAME, (whole, lead, name) => (names.has(Buffer.from(name, 'latin1').toString()) ? lead : whole))
+      .replace(INPUT_NAME, (whole, lead, name) => (isInput(Buffer.from(name, 'latin1').toString()) ? lead : whole))
       .replace(PACKAGE_FOLDER, '$1');
   const parts = [...served].map(([path, content]) => {
     const name = `"${path}`.replace(PACKAGE_FOLDER, '$1');

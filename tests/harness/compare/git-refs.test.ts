@@ -50,7 +50,7 @@ test('takes scenario files from the head, times nothing that is the same, and re
   expect((await compare(project, '--ci')).status).toBe(0);
   const summary = Object.values(casesOf(project)).map(({ id, verdict, base, head, timing, notes }) => [
     [id, verdict, base?.metrics['frame.draws'], head?.metrics['frame.draws'], timing],
-    notes.join(),
+    String(notes),
   ]);
   expect(summary).toEqual([
     [['added', 'pass', 2, 2, undefined], expect.stringContaining('same bytes')],

@@ -45,10 +45,18 @@ const withPackages = () => ({
   }),
 });
 
-async function bundled(project, name) {
+async function bundled(project, name, alias = {}) {
   const { swap, root } = await prepare(project, 'npm:@gfx/engine@1.1.0');
   const stdin = { contents: `result = require('${name}')`, resolveDir: root };
-  const options = { stdin, bundle: true, write: false, logLevel: 'silent', plugins: [swapPlugin(swap, root)] };
+  const options = {
+    stdin,
+    alias,
+    absWorkingDir: root,
+    bundle: true,
+    write: false,
+    logLevel: 'silent',
+    plugins: [swapPlugin(swap, root)],
+  };
   const context = {};
   runInNewContext((await build(options)).outputFiles[0].text, context);
   return context.result;
@@ -60,6 +68,8 @@ test('reaches every import, with its own dependencies and the peers of the proje
     expect(await bundled(project, name)).toBe('1.1.0,its maths,my ui');
   }
   expect(await bundled(project, '@gfx/engine/gpu')).toBe('gpu 1.1.0');
+  expect(await bundled(project, '$engine/gpu', { $engine: '@gfx/engine' })).toBe('gpu 1.1.0');
+  expect(await bundled(project, 'gpu', { gpu: './node_modules/@gfx/engine/lib/gpu.js' })).toBe('gpu 1.1.0');
   expect(await bundled(project, 'maths')).toBe('my maths');
   await expect(bundled(project, '@gfx/engine/xr')).rejects.toThrow('With @gfx/engine@1.1.0, "@gfx/engine/xr" cannot');
 });
