@@ -1,6 +1,6 @@
 // Builds dist/ from the sources that changed. With --types it also writes the declarations.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -10,9 +10,10 @@ process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const BUNDLES = {
   probe: 'harness/probe/main.ts',
   tasks: 'harness/probe/tasks.ts',
+  checkup: 'harness/probe/checkup.ts',
   report: 'reports/html/main.ts',
 };
-const PAGE_CODE = /^(harness.probe|reports.html|ci.*[\\/]pages)[\\/]/;
+const PAGE_CODE = /^(harness.probe|harness.init.starters|reports.html|ci.*[\\/]pages)[\\/]/;
 
 /** @param {string} folder */
 const filesIn = (folder) =>
@@ -23,6 +24,20 @@ const filesIn = (folder) =>
 const modified = (file) => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 /** @param {string} source */
 const outputOf = (source) => join('dist', source.replace(/\.ts$/, '.js'));
+
+/**
+ * A bundle is a copy of the packages in it, so their licences go beside it.
+ * @param {string} bundle
+ * @param {string[]} inputs
+ */
+function writeLicences(bundle, inputs) {
+  const folders = new Set(inputs.flatMap((file) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
+  const texts = [...folders].sort().map((folder) => {
+    const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name)) ?? 'LICENSE';
+    return `${folder.replace(/.*node_modules\//, '')}\n\n${readFileSync(join(folder, file), 'utf8')}`;
+  });
+  if (texts.length > 0) writeFileSync(`dist/bundles/${bundle}.licences.txt`, texts.join('\n\n'));
+}
 
 const sources = ['harness', 'reports', 'renderer', 'ci']
   .flatMap(filesIn)
@@ -53,7 +68,8 @@ if (staleModules.length + staleBundles.length > 0) {
         target: 'es2022',
         minify: name === 'report',
         legalComments: 'eof',
-      }),
+        metafile: true,
+      }).then(({ metafile }) => writeLicences(name, Object.keys(metafile.inputs))),
     ),
   ]);
   chmodSync('dist/harness/cli/main.js', 0o755);

@@ -11,6 +11,7 @@ import { countAndJudge } from './run/counting.js';
 import { isCi, type SharedOptions, sharedOptionsShape } from './run/options.js';
 import { findOrphans } from './run/orphans.js';
 import { record } from './run/recording.js';
+import { caseToShow, show, windowedBrowser } from './run/showing.js';
 import { timeCases } from './run/timing.js';
 import { Baselines } from './store/baselines.js';
 import { makePlan, type Plan } from './targets/plan.js';
@@ -20,9 +21,15 @@ import { selectCases } from './targets/selection.js';
 export interface RunOptions extends SharedOptions {
   /** Rewrite the baselines of the cases that ran. */
   update?: boolean;
+  /** After measuring one case, play it in a window until that is closed. */
+  headed?: boolean;
 }
 
-const optionsSchema = settingsObject({ ...sharedOptionsShape, update: z.boolean().optional() });
+const optionsSchema = settingsObject({
+  ...sharedOptionsShape,
+  update: z.boolean().optional(),
+  headed: z.boolean().optional(),
+});
 
 export async function buildProject({ project: { root, config }, progress }: Bench): Promise<void> {
   if (!config.build) return;
@@ -38,16 +45,13 @@ async function runPlan(bench: Bench, plan: Plan, options: RunOptions): Promise<O
   const { update = false, explain = false, filter = [], shard } = options;
   const ci = isCi(options);
   const { browser, gpu } = await bench.environment;
-  const cases = selectCases(
+  const selected = selectCases(
     plan.cases,
     options,
     plan.broken.map(({ id }) => id),
   );
-  if (options.headed && cases.length > 1) {
-    throw new FramegateError(
-      `--headed shows one case, and ${cases.length} match. Choose one with --filter, such as "${cases[0]?.id}".`,
-    );
-  }
+  const cases = options.headed ? caseToShow(selected, filter) : selected;
+  const windowed = options.headed ? await windowedBrowser(options) : undefined;
   bench.progress(
     `measuring ${plural(cases.length, 'case')} in ${browser} on ${gpu === 'hardware' ? 'the GPU' : 'SwiftShader'}`,
   );
@@ -78,6 +82,7 @@ async function runPlan(bench: Bench, plan: Plan, options: RunOptions): Promise<O
       `These baselines have no case, which fails under --ci; a full --update removes them: ${orphanIds.join(', ')}.`,
     );
   }
+  if (windowed && entries[0]) await show(windowed, entries[0], options, bench.progress);
   return {
     cases: [
       // Every shard sees a broken target, and one reports it.

@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Browser } from 'puppeteer-core';
 import type { Gpu } from '../model/result.js';
+import type { Network } from '../network/network.js';
 import { resolveBrowser } from './find.js';
 import { closeBrowser, type LaunchSettings, launchBrowser } from './launch.js';
 
@@ -11,7 +12,6 @@ export interface LabOptions {
   browser?: string;
   /** Seconds for one page. */
   timeout?: number;
-  headed?: boolean;
 }
 
 export const DEFAULT_TIMEOUT_SECONDS = 180;
@@ -21,6 +21,8 @@ const MAX_BROWSERS = 4;
 export class BrowserSlot {
   readonly settings: LaunchSettings;
   readonly timeout: number;
+  /** Without one, pages reach other origins as they please. */
+  network: Network | undefined;
   #browser: Promise<Browser> | undefined;
 
   constructor(settings: LaunchSettings, timeout: number) {
@@ -49,14 +51,11 @@ export class Lab {
   readonly #limit: LimitFunction;
   readonly #timer: BrowserSlot;
 
-  private constructor(
-    executable: string,
-    { gpu = 'swiftshader', timeout = DEFAULT_TIMEOUT_SECONDS, headed }: LabOptions,
-  ) {
+  private constructor(executable: string, { gpu = 'swiftshader', timeout = DEFAULT_TIMEOUT_SECONDS }: LabOptions) {
     this.gpu = gpu;
-    const slot = (purpose: LaunchSettings['purpose']) => new BrowserSlot({ executable, gpu, headed, purpose }, timeout);
+    const slot = (purpose: LaunchSettings['purpose']) => new BrowserSlot({ executable, gpu, purpose }, timeout);
     // Pages of one browser share its GPU process, so only more browsers count faster.
-    const size = headed ? 1 : Math.min(availableParallelism(), MAX_BROWSERS);
+    const size = Math.min(availableParallelism(), MAX_BROWSERS);
     this.#counters = Array.from({ length: size }, () => slot('count'));
     this.#free = [...this.#counters];
     this.#limit = pLimit(size);
@@ -64,7 +63,11 @@ export class Lab {
   }
 
   static async open(options: LabOptions): Promise<Lab> {
-    return new Lab(await resolveBrowser(options.browser, options), options);
+    return new Lab(await resolveBrowser(options.browser), options);
+  }
+
+  useNetwork(network: Network): void {
+    for (const slot of [...this.#counters, this.#timer]) slot.network = network;
   }
 
   /** Runs `work` when a browser is free, with that browser to itself. */

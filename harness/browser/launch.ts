@@ -45,6 +45,8 @@ export function flagsFor(gpu: Gpu, purpose?: LaunchSettings['purpose']): string[
     ...(purpose ? PURPOSES[purpose] : []),
     '--enable-unsafe-webgpu',
     '--disable-component-update',
+    // A scroll would be animated on the real clock.
+    '--disable-smooth-scrolling',
     // Chromium refuses to start as root with its sandbox on.
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
   ];
@@ -81,7 +83,7 @@ export async function launchBrowser({ executable, gpu, headed = false, purpose }
     const browser = await puppeteer.launch({
       executablePath: executable,
       headless: !headed && (isHeadlessShell(executable) ? 'shell' : true),
-      args: flagsFor(gpu, headed ? undefined : purpose),
+      args: flagsFor(gpu, purpose),
       userDataDir: profile,
       // A pipe opens no port, and the browser exits when it closes, even if this process is killed.
       pipe: true,

@@ -6,9 +6,20 @@ import { FramegateError } from '../model/errors.js';
 import { EXIT_STATUS } from '../model/verdict.js';
 import { bisectCommand } from './bisect.js';
 import { compareCommand } from './compare.js';
+import { doctorCommand } from './doctor.js';
+import { initCommand } from './init.js';
 import { endProgress } from './output.js';
 import { reportCommand } from './report.js';
 import { runCommand } from './run.js';
+
+const EXAMPLES = `
+Exit status: 0 pass, 1 regression, 2 could not measure or bad usage.
+
+Examples:
+  framegate init                  set this project up
+  framegate run --update          measure, and record the baselines
+  framegate run                   has rendering become more expensive?
+  framegate compare --base main   is it slower than main?`;
 
 /** Node's own status for a crash is 1, which would read as a regression. */
 function fail(error: unknown): never {
@@ -30,8 +41,8 @@ const { version, description } = createRequire(import.meta.url)('framegate/packa
 const program = new Command('framegate')
   .description(description)
   .version(version)
-  .addHelpText('after', '\nExit status: 0 pass, 1 regression, 2 could not measure or bad usage.')
+  .addHelpText('after', EXAMPLES)
   .exitOverride();
-for (const command of [runCommand(), compareCommand(), bisectCommand(), reportCommand()])
-  program.addCommand(command.copyInheritedSettings(program));
+for (const command of [runCommand, compareCommand, bisectCommand, reportCommand, initCommand, doctorCommand])
+  program.addCommand(command().copyInheritedSettings(program));
 await program.parseAsync().catch(fail);

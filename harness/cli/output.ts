@@ -14,6 +14,11 @@ export function printProgress(message: string): void {
   stderr.write(stderr.isTTY ? CLEAR_LINE + line.slice(0, (stderr.columns || 80) - 1) : `${line}\n`);
 }
 
+/** For progress that must stay on the screen. */
+export function logProgress(message: string): void {
+  process.stderr.write(`${plainLine(message)}\n`);
+}
+
 export function endProgress(): void {
   if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE);
 }

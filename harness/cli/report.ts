@@ -7,6 +7,12 @@ import { writeOutputs } from '../store/outputs.js';
 import { readResult } from '../store/results.js';
 import { printRun } from './output.js';
 
+const EXAMPLES = `
+Examples:
+  framegate report                                          the last run's reports, written again
+  framegate report shard-1/result.json shard-2/result.json  one report and one verdict for a sharded run
+  framegate report --history ../history                     with the trends of another folder of runs`;
+
 interface Flags {
   out: string;
   history?: string;
@@ -28,5 +34,6 @@ export function reportCommand(): Command {
     .option('--out <dir>', 'the folder for result.json and the reports', DEFAULT_OUT)
     .option('--history <dir>', 'the folder of earlier runs (default: <out>/history)')
     .option('--ci', 'a baseline that no shard has a case for fails (default: on when CI is set)')
+    .addHelpText('after', EXAMPLES)
     .action(report);
 }

@@ -2,14 +2,15 @@ import { Command } from 'commander';
 import { quote } from '../../reports/next-steps.js';
 import { type RunOptions, run } from '../run.js';
 import { withSharedFlags } from './flags.js';
-import { printProgress, printRun } from './output.js';
+import { logProgress, printProgress, printRun } from './output.js';
 
 const EXAMPLES = `
 Examples:
   framegate run                                 every *.scenario.ts, or the config's targets
   framegate run index.html --update             measure a page, and record its baseline
   framegate run dist --explain                  advice, with source lines
-  framegate run --filter n=500 --gpu hardware   some cases, on the real GPU`;
+  framegate run --filter n=500 --gpu hardware   some cases, on the real GPU
+  framegate run --filter shop --headed          measure one case, then watch it in a window`;
 
 /** The command that would measure the same cases again. */
 function sameCommand(targets: string[], { gpu, config }: RunOptions): string {
@@ -25,10 +26,10 @@ export function runCommand(): Command {
     .argument('[targets...]', 'pages (.html, folder, script or URL), *.scenario.ts files, or folders of them');
   return withSharedFlags(command)
     .option('--update', 'rewrite the baselines of the cases that ran; a full run also removes those without a case')
-    .option('--headed', 'show one case in a window, for debugging')
+    .option('--headed', 'measure one case, then play it in a window until you close that')
     .addHelpText('after', EXAMPLES)
     .action(async (targets: string[], flags: RunOptions & { out: string }) => {
-      const result = await run({ ...flags, targets, onProgress: printProgress });
+      const result = await run({ ...flags, targets, onProgress: flags.headed ? logProgress : printProgress });
       printRun(result, { out: flags.out, command: sameCommand(targets, flags) });
     });
 }

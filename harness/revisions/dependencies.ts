@@ -13,7 +13,7 @@ const INSTALL = {
   bun: 'bun install',
   npm: 'npm install --include=dev --no-audit --no-fund',
 };
-type Manager = keyof typeof INSTALL;
+export type Manager = keyof typeof INSTALL;
 
 const MARKS: [file: string, Manager][] = [
   ['pnpm-lock.yaml', 'pnpm'],
@@ -50,6 +50,12 @@ const managerIn = (folder: string) => MARKS.find(([file]) => existsSync(join(fol
 const isWorkspace = (folder: string) =>
   existsSync(join(folder, 'pnpm-workspace.yaml')) || readManifest(folder)?.workspaces !== undefined;
 
+/** The package manager that a folder's package.json names, or else that of its lockfile. */
+export function managerOf(folder: string): Manager {
+  const declared = readManifest(folder)?.packageManager.split('@')[0];
+  return MARKS.find(([, each]) => each === declared)?.[1] ?? managerIn(folder) ?? 'npm';
+}
+
 /** The nearest folder with a lockfile or a list of workspaces, unless a plain package.json is the only owner. */
 export function installFolder(project: string, top?: string): string | undefined {
   const folders = upwards(project, top);
@@ -85,8 +91,7 @@ export function readDependencies(top: string, project: string, files: readonly s
   if (!isWorkspace(folder) && [...manifests.values()].every((each) => requirements(each).length === 0))
     return undefined;
 
-  const declared = readManifest(folder)?.packageManager.split('@')[0];
-  const manager = MARKS.find(([, each]) => each === declared)?.[1] ?? managerIn(folder) ?? 'npm';
+  const manager = managerOf(folder);
   const named = (pattern: RegExp) => paths.filter((path) => pattern.test(basename(path)));
   const lockfiles = paths.filter((path) => dirname(path) === folder && MARKS.some(([file]) => file === basename(path)));
   const fingerprint = digest(

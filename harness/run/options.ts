@@ -14,13 +14,14 @@ export interface SharedOptions {
   countsOnly?: boolean;
   /** Default: whether `CI` is set. */
   ci?: boolean;
+  /** Save the replies of other hosts in `baselines/network/`. */
+  record?: boolean;
   explain?: boolean;
   out?: string;
   history?: string;
   shard?: { index: number; count: number };
   browser?: string;
   timeout?: number;
-  headed?: boolean;
   /** Receives one line at a time. Nothing is printed. */
   onProgress?(message: string): void;
 }
@@ -36,6 +37,7 @@ export const sharedOptionsShape = {
   filter: z.array(z.string()).optional(),
   countsOnly: z.boolean().optional(),
   ci: z.boolean().optional(),
+  record: z.boolean().optional(),
   explain: z.boolean().optional(),
   out: z.string().optional(),
   history: z.string().optional(),
@@ -45,7 +47,6 @@ export const sharedOptionsShape = {
     .optional(),
   browser: z.string().optional(),
   timeout: z.number().positive().max(LIMITS.timeoutSeconds).optional(),
-  headed: z.boolean().optional(),
   onProgress: nodeFunction<(message: string) => void>().optional(),
 } satisfies Record<keyof SharedOptions, z.ZodType>;
 

@@ -10,7 +10,7 @@ import { FramegateError, messageOf } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
 import { validate } from '../model/validation.js';
 
-const NAMES = ['ts', 'mts', 'js', 'mjs'].map((extension) => `framegate.config.${extension}`);
+export const CONFIG_NAMES = ['ts', 'mts', 'js', 'mjs'].map((extension) => `framegate.config.${extension}`);
 
 /** The bundle runs from a temporary folder, so it names each package by its full path. */
 const packagesInPlace: Plugin = {
@@ -57,7 +57,7 @@ async function importConfig(file: string): Promise<unknown> {
 
 /** Loads the named config, or the one in `cwd` if there is one. Paths in it are relative to its folder, `root`. */
 export async function loadConfig(cwd: string, named?: string): Promise<{ root: string; config: CheckedConfig }> {
-  const file = named === undefined ? NAMES.map((name) => join(cwd, name)).find(existsSync) : resolve(cwd, named);
+  const file = named === undefined ? CONFIG_NAMES.map((name) => join(cwd, name)).find(existsSync) : resolve(cwd, named);
   if (file === undefined) return { root: cwd, config: {} };
   if (!existsSync(file)) throw new FramegateError(`There is no config at ${file}. Check the path given to --config.`);
   if ((await stat(file)).size > LIMITS.fileBytes) {

@@ -1,0 +1,39 @@
+import { Command } from 'commander';
+import { plainLine } from '../../reports/wording.js';
+import { type Scaffold, scaffold } from '../init/scaffold.js';
+
+const EXAMPLES = `
+It measures the app's own page where there is one, and otherwise writes a first scenario. It overwrites nothing:
+package.json gains a script and .gitignore some lines, and any other file that exists is kept.
+
+Examples:
+  framegate init                          in the folder of your app's package.json
+  cd packages/viewer && framegate init    one package of a workspace`;
+
+function found({ survey: { page, engine, packageManager } }: Scaffold): string {
+  const app = page ? `${page.file}${page.isVite ? ', built by Vite' : ''}` : 'no page';
+  return `Found: ${[app, ...(engine ? [engine] : []), packageManager].join('; ')}.`;
+}
+
+function nextSteps({ survey: { packageManager, hasFramegate, repository }, script }: Scaffold): string[] {
+  const gate = script ? `${packageManager} run ${script}` : 'npx framegate run';
+  const steps = [
+    ...(hasFramegate ? [] : ['Add framegate to devDependencies, which the script and the workflows need.']),
+    `Record the baselines: ${gate}${script && packageManager === 'npm' ? ' --' : ''} --update`,
+    `Commit baselines/ with the files above${repository ? '' : ' (this folder is not in a git repository yet)'}.`,
+    `After a change, run the gate: ${gate}`,
+    ...(packageManager === 'bun' ? ['For CI with Bun, write a workflow: see node_modules/framegate/docs/ci.md.'] : []),
+  ];
+  return steps.map((step, index) => `  ${index + 1}. ${step}`);
+}
+
+export function initCommand(): Command {
+  return new Command('init')
+    .description('write a config, an npm script and the workflows')
+    .addHelpText('after', EXAMPLES)
+    .action(async () => {
+      const made = await scaffold('.');
+      const changes = made.changes.map(({ file, action }) => `  ${action.padEnd(10)}${file}`);
+      console.log([found(made), '', ...changes, '', 'Next:', ...nextSteps(made)].map(plainLine).join('\n'));
+    });
+}

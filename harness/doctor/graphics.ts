@@ -1,0 +1,88 @@
+import type { BrowserSlot } from '../browser/lab.js';
+import { readBundle } from '../bundles.js';
+import { Session } from '../measure/session.js';
+import { FramegateError, messageOf } from '../model/errors.js';
+import { formatNumber } from '../model/format.js';
+import { resolveSettings } from '../model/settings.js';
+import type { PlannedCase } from '../targets/cases.js';
+import { type Server, startServer } from '../targets/server.js';
+import { openSite } from '../targets/site.js';
+import type { Diagnosis } from './diagnosis.js';
+
+/** Chromium gives 5 µs to an isolated page, and 100 µs to any other. */
+const FINE_CLOCK_MS = 0.02;
+const REMEDIES = {
+  swiftshader:
+    'Unset VK_DRIVER_FILES and VK_ICD_FILENAMES. If that is not it, name a current Chrome or Chromium with --browser.',
+  hardware:
+    "Install the GPU's driver (on Linux, its Vulkan driver too) and give any container the device, or use --gpu swiftshader.",
+};
+
+export function serveCheckup(): Promise<Server> {
+  const files = new Map([
+    ['/', '<!doctype html><body><script src="checkup.js"></script>'],
+    ['/checkup.js', readBundle('checkup.js')],
+  ]);
+  return startServer(async (path) => {
+    const body = files.get(path);
+    return body === undefined ? undefined : { body };
+  });
+}
+
+export async function checkupCase({ origin }: Server, api: 'WebGL' | 'WebGPU'): Promise<PlannedCase> {
+  const target = `${origin}/#${api}`;
+  const site = await openSite({ kind: 'url', path: target, name: api, page: { target } }, { root: '.' }, {});
+  const settings = resolveSettings('scenario', { frames: { warmup: 10, measure: 20 } });
+  return { id: api, scenario: api, params: {}, kind: 'page', site, settings, checks: [] };
+}
+
+/** An adapter counts only once it has drawn a picture: some are handed out and then cannot present. */
+export async function checkAdapter(browser: BrowserSlot, planned: PlannedCase): Promise<Diagnosis> {
+  const subject = planned.id;
+  let seen: Session | undefined;
+  const adapter = () => seen?.surfaces[0]?.adapter;
+  try {
+    const brief = { ...planned, settings: { ...planned.settings, warmup: 1 } };
+    await Session.use(browser, brief, { pass: 'count' }, async (session) => {
+      seen = session;
+      await session.warmUp();
+      await session.step({ last: true });
+      const canvases = (await session.inspect(true)).flatMap((realm) => realm.canvases);
+      if (canvases.every(({ blank }) => blank)) throw new FramegateError('It drew a blank picture.');
+    });
+    return { subject, found: adapter() ?? '', level: 'ok' };
+  } catch (error) {
+    const [cause = ''] = messageOf(error)
+      .replace(/^The page threw /, '')
+      .split(/\n|(?<=\.) (?=[A-Z(])/);
+    const name = adapter() ?? '';
+    const found = cause.includes(name) ? cause : `${name}: ${cause}`;
+    return { subject, found, level: 'problem', remedy: REMEDIES[browser.settings.gpu] };
+  }
+}
+
+/** Runs in the page. */
+function smallestTick(): number {
+  let smallest = Infinity;
+  for (let ticks = 0, last = performance.now(); ticks < 100; ) {
+    const now = performance.now();
+    if (now > last) [smallest, last, ticks] = [Math.min(smallest, now - last), now, ticks + 1];
+  }
+  return smallest;
+}
+
+/** In a page without the probe, which would replace the clock. */
+export async function checkClock(browser: BrowserSlot, { origin }: Server): Promise<Diagnosis> {
+  const page = await (await browser.get()).newPage();
+  try {
+    await page.goto(origin);
+    const tick = await page.evaluate(smallestTick);
+    const seen = { subject: 'clock', found: `${formatNumber(tick * 1000)} µs steps` };
+    if (tick <= FINE_CLOCK_MS) return { ...seen, level: 'ok' };
+    const remedy =
+      'Short frames will be timed coarsely. Name a current Chrome, free of privacy policies, with --browser.';
+    return { ...seen, level: 'warning', remedy };
+  } finally {
+    await page.close();
+  }
+}
