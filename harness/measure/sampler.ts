@@ -47,6 +47,7 @@ class Trial<Subject> {
   readonly tests = new Map<string, TimingTest>();
   /** Settled before a verdict is possible, since the case's risk is split between them. */
   readonly #gated = new Set<string>();
+  #firstSeconds = 0;
   seconds = 0;
   error: string | undefined;
   isDecided = false;
@@ -60,12 +61,14 @@ class Trial<Subject> {
     readonly decides: (metric: string) => boolean,
   ) {}
 
+  /** The first pair warms up in full and may start the browser, so the others take less. */
   get secondsPerPair(): number {
-    return this.seconds / Math.max(1, this.pairs.length);
+    const later = this.pairs.length - 1;
+    return later > 0 ? (this.seconds - this.#firstSeconds) / later : this.seconds / 2;
   }
 
   add(pair: PairTimes): void {
-    this.pairs.push(pair);
+    if (this.pairs.push(pair) === 1) this.#firstSeconds = this.seconds;
     const metrics = Object.keys(pair);
     if (this.pairs.length <= FIRST_LOOK_PAIRS) {
       for (const metric of metrics) if (this.decides(metric)) this.#gated.add(metric);

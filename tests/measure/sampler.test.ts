@@ -49,6 +49,12 @@ test('a case stops within its budget, unsure, and says what more it needs', asyn
   expect(results[0].timing['time.frame'].moreSeconds).toBeGreaterThan(20);
 });
 
+test('a slow first pair is not taken for the cost of the others', async () => {
+  const costs = [32];
+  const { results, clock } = await sample([undecided()], { cost: () => costs.pop() ?? 2 });
+  expect([results[0].pairs.length, clock]).toEqual([15, 60]);
+});
+
 test('a budget shorter than a pair still measures once, and one over ten minutes is honoured', async () => {
   expect((await sample([undecided()], { budget: 0.1 })).results[0].pairs).toHaveLength(1);
   expect((await sample([undecided()], { budget: 900, cost: () => 30 })).clock).toBe(900);
