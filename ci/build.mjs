@@ -80,7 +80,16 @@ if (process.argv.includes('--types')) {
     const emit = ['--noEmit', 'false', '--noCheck', '--declaration', '--emitDeclarationOnly', '--outDir', 'dist'];
     execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', project, ...emit], { stdio: 'inherit' });
   }
-  for (const folder of ['scenarios', 'harness/probe', 'reports/html']) {
-    rmSync(join('dist', folder), { recursive: true, force: true });
+  // Only the declarations that the package's exports lead to are kept.
+  const declarations = filesIn('dist').filter((file) => /\.d\.m?ts$/.test(file));
+  const used = new Set(declarations.filter((file) => /^dist.(harness|renderer.[\w-]+).index\.d\.ts$/.test(file)));
+  for (const file of used) {
+    for (const [, path] of readFileSync(file, 'utf8').matchAll(/["'](\.[^"']*)\.js["']/g)) {
+      used.add(join(file, '..', `${path}.d.ts`));
+    }
   }
+  for (const file of declarations) if (!used.has(file)) rmSync(file);
+  // Puppeteer's `Page`, which a config's actions get, needs the DOM's types, and a Node project has not loaded them.
+  const index = 'dist/harness/index.d.ts';
+  writeFileSync(index, `/// <reference lib="dom" />\n${readFileSync(index, 'utf8')}`);
 }

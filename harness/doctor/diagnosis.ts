@@ -6,6 +6,6 @@ export type Diagnosis = { subject: string; found: string } & (
 
 /** The harness's errors put the cause first and the remedy after it, on a line or in a sentence of its own. */
 export function fromError(subject: string, message: string): Diagnosis {
-  const [, found = message, remedy = 'Run this again.'] = /^(.+?\.)\s+([A-Z].*)$/s.exec(message) ?? [];
+  const [, found = message, remedy = 'Run this again.'] = /^(.+?)(?:\n|(?<=\.) (?=[A-Z]))(.*)$/s.exec(message) ?? [];
   return { subject, found, level: 'problem', remedy };
 }

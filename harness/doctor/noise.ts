@@ -34,9 +34,12 @@ export function judgeNoise(metric: string, pairs: readonly PairTimes[], secondsP
   const logRatios = times.map(({ base, head }) => Math.log(measurable(metric, head) / measurable(metric, base)));
   const slowdown = smallestSlowdown(logRatios, Math.floor(DEFAULT_CASE_SECONDS / secondsPerPair));
   const level = formatMs(rootMeanSquare(times.map(({ base }) => base)));
-  const reach = slowdown === undefined ? 'no slowdown' : `a slowdown of about ${percent(slowdown)}`;
+  const reach =
+    slowdown === undefined
+      ? 'is too short to prove any slowdown'
+      : `could detect a slowdown of about ${percent(slowdown)}`;
   const noise = `${percent(rootMeanSquare(logRatios))} noise on ${level}, over ${times.length} pairs of equal loads`;
-  const seen = { subject: metric, found: `${noise}; ${DEFAULT_CASE_SECONDS} s could detect ${reach}` };
+  const seen = { subject: metric, found: `${noise}; ${DEFAULT_CASE_SECONDS} s ${reach}` };
   if (slowdown !== undefined && slowdown <= POOR) return { ...seen, level: 'ok' };
   const remedy = 'Close other programs, or give `compare` a larger --budget. Counts are exact all the same.';
   return { ...seen, level: 'warning', remedy };

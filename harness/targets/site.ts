@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
+import { unescape as decodePath } from 'node:querystring';
 import type { CheckedConfig } from '../model/config.js';
 import { isWithin, upwards } from '../revisions/paths.js';
 import { type Bundle, type BundleContext, bundle, GENERATED, needsBundling } from './bundle.js';
@@ -28,12 +29,12 @@ const encodePath = (path: string) => path.split('/').map(encodeURIComponent).joi
 
 async function readFrom(origin: string, url: string): Promise<string | undefined> {
   if (!url.startsWith(`${origin}/`)) return undefined;
-  const response = await fetch(url, { signal: AbortSignal.timeout(30_000) }).catch(() => undefined);
+  const response = await fetch(url, { redirect: 'error', signal: AbortSignal.timeout(30_000) }).catch(() => undefined);
   return response?.ok ? response.text() : undefined;
 }
 
 function remoteSite(address: string, path: string | undefined): Site {
-  const { origin, href } = new URL(path ?? '', address);
+  const { origin, href } = new URL(path ?? address, address);
   return {
     url: href,
     inputs: new Set(),
@@ -132,7 +133,7 @@ class LocalSite implements Site {
     for (const folder of mount ? [mount] : folders) {
       const wanted = mount ? rest : path;
       const plain = join(folder, wanted);
-      const mapped = /\/\./.test(wanted) ? plain : (tree.mapFile?.(plain) ?? plain);
+      const mapped = /[\\/]\./.test(wanted) ? plain : (tree.mapFile?.(plain) ?? plain);
       const file =
         mapped !== plain
           ? fileWithin(dirname(mapped), basename(mapped))
@@ -177,7 +178,7 @@ class LocalSite implements Site {
   }
 }
 
-const pathOf = (url: string) => decodeURIComponent(new URL(url).pathname);
+const pathOf = (url: string) => decodePath(new URL(url).pathname);
 
 export async function openSite(target: Target, tree: Tree, config: CheckedConfig): Promise<Site> {
   return target.kind === 'url'
