@@ -1,8 +1,10 @@
+import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import puppeteer, { type Browser } from 'puppeteer-core';
+import { onExit } from 'signal-exit';
 import { FramegateError, messageOf } from '../model/errors.js';
 import type { Gpu } from '../model/result.js';
 import { isHeadlessShell } from './find.js';
@@ -31,8 +33,8 @@ const HARDWARE: Partial<Record<NodeJS.Platform, string[]>> = {
 };
 
 const PURPOSES = {
-  // Every counted frame is presented, and need not wait for a display that is not there.
-  count: ['--disable-frame-rate-limit', '--disable-gpu-vsync'],
+  // No --disable-frame-rate-limit: it makes the compositor spin whenever the GPU thread is busy.
+  count: [],
   // A shader cached by one page would make the next page's first frame warm.
   time: ['--disable-gpu-program-cache', '--disable-gpu-shader-disk-cache'],
 };
@@ -53,63 +55,79 @@ export function flagsFor(gpu: Gpu, purpose?: LaunchSettings['purpose']): string[
 }
 
 const CLOSE_PATIENCE_MS = 3000;
-const removeProfile = (folder: string) => rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
-/** The running browsers, each with its profile folder. */
-const profiles = new Map<Browser | symbol, string>();
+const START_PATIENCE_MS = 60_000;
+/** For each running browser, what kills it and removes its profile. */
+const disposers = new WeakMap<Browser, () => void>();
 
-function killBrowser(browser: Browser): void {
-  const child = browser.process();
-  if (child?.pid === undefined) return;
+function killGroup(browser: Browser | undefined): void {
+  const pid = browser?.process()?.pid;
   try {
-    // Outside Windows the browser leads a process group, which holds its GPU and renderer processes.
-    process.kill(process.platform === 'win32' ? child.pid : -child.pid, 'SIGKILL');
+    // Outside Windows the browser leads a process group, whose GPU and renderer processes may outlive it.
+    if (pid !== undefined && process.platform !== 'win32') process.kill(-pid, 'SIGKILL');
   } catch {
-    // It has gone already.
+    // They have gone already.
   }
 }
 
-process.on('exit', () => {
-  for (const [browser, profile] of profiles) {
-    if (typeof browser !== 'symbol') killBrowser(browser);
-    removeProfile(profile);
-  }
-});
+/** Puppeteer drops what a browser on a pipe printed, such as the library that it lacks, so it is asked again. */
+function complaintOf(executable: string): string {
+  const { error, status, stderr } = spawnSync(executable, ['--version'], { encoding: 'utf8', timeout: 5000 });
+  return status === 0 ? '' : `\n${(stderr || (error?.message ?? '')).trim().slice(-1000)}`.trimEnd();
+}
 
-export async function launchBrowser({ executable, gpu, headed = false, purpose }: LaunchSettings): Promise<Browser> {
+export async function launchBrowser(
+  { executable, gpu, headed = false, purpose }: LaunchSettings,
+  patienceMs = START_PATIENCE_MS,
+): Promise<Browser> {
+  const killer = new AbortController();
+  let browser: Browser | undefined;
+  const dispose = () => {
+    killer.abort();
+    killGroup(browser);
+    rmSync(profile, { recursive: true, force: true, maxRetries: 5 });
+  };
+  // It also runs when a signal ends a program that embeds the harness.
+  const unhook = onExit(dispose);
   const profile = mkdtempSync(join(tmpdir(), 'framegate-browser-'));
-  const starting = Symbol();
-  profiles.set(starting, profile);
+  const deadline = setTimeout(() => killer.abort(), patienceMs);
+  const disposeNow = () => {
+    unhook();
+    dispose();
+  };
   try {
-    const browser = await puppeteer.launch({
+    browser = await puppeteer.launch({
       executablePath: executable,
       headless: !headed && (isHeadlessShell(executable) ? 'shell' : true),
-      args: flagsFor(gpu, purpose),
+      args: flagsFor(gpu, headed ? undefined : purpose),
       userDataDir: profile,
       // A pipe opens no port, and the browser exits when it closes, even if this process is killed.
       pipe: true,
+      signal: killer.signal,
+      timeout: patienceMs,
       // Each page has its own deadline, and signals belong to the program that embeds the harness.
       protocolTimeout: 0,
       handleSIGINT: false,
       handleSIGTERM: false,
       handleSIGHUP: false,
     });
-    profiles.set(browser, profile);
+    disposers.set(browser, disposeNow);
     return browser;
   } catch (error) {
-    removeProfile(profile);
+    const cause = killer.signal.aborted
+      ? `it did not answer within ${patienceMs / 1000} s.`
+      : messageOf(error) + complaintOf(executable);
+    disposeNow();
     throw new FramegateError(
-      `The browser at ${executable} did not start: ${messageOf(error)}\nRun it by hand to see why, or name another with --browser.`,
+      `The browser at ${executable} did not start: ${cause}\nCheck that it is Chrome or Chromium, run it by hand to see why, or name another with --browser.`,
     );
   } finally {
-    profiles.delete(starting);
+    clearTimeout(deadline);
   }
 }
 
 /** Ends a browser, hung or not, and removes its profile. */
 export async function closeBrowser(browser: Browser): Promise<void> {
   await Promise.race([browser.close().catch(() => {}), delay(CLOSE_PATIENCE_MS, undefined, { ref: false })]);
-  killBrowser(browser);
-  const profile = profiles.get(browser);
-  if (profile) removeProfile(profile);
-  profiles.delete(browser);
+  disposers.get(browser)?.();
+  disposers.delete(browser);
 }

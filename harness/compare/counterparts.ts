@@ -24,7 +24,7 @@ export type Counterpart =
       /** The change wrote or edited this scenario, so it may use what the base does not have. */
       isEdited: boolean;
       /** What a second page does in its own way. */
-      own?: Pick<PlannedCase, 'ready' | 'prepare'>;
+      own?: Pick<PlannedCase, 'ready' | 'settled' | 'prepare'>;
     }
   | Absence;
 

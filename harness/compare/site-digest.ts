@@ -46,7 +46,8 @@ export function siteDigest(site: Site, root: string): string | undefined {
 
 /** Whether both sides of a counted match served the same bytes, and ran the same steps on them. */
 export function servesSameBytes({ base, head }: Pick<Match, 'base' | 'head'>, sides: Sides<Side>): boolean {
-  if (!base || base.planned.ready !== head.planned.ready || base.planned.prepare !== head.planned.prepare) return false;
+  const steps = ['ready', 'settled', 'prepare'] as const;
+  if (!base || steps.some((step) => base.planned[step] !== head.planned[step])) return false;
   const own = siteDigest(head.planned.site, sides.head.root);
   return own !== undefined && own === siteDigest(base.planned.site, sides.base.root);
 }

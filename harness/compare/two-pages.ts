@@ -11,12 +11,17 @@ import type { Side } from './sides.js';
 
 /** The base takes the head's settings and actions, and keeps the way in that the config gives it, if any. */
 async function openPage(base: Target, head: Target, { tree, config }: Side): Promise<Counterpart> {
-  const isOwnWay = base.kind !== 'scenario' && (base.page.ready ?? base.page.prepare) !== undefined;
+  const isOwnWay =
+    base.kind !== 'scenario' && (base.page.ready ?? base.page.settled ?? base.page.prepare) !== undefined;
   const target =
     base.kind === 'folder' && head.kind === 'folder' ? { ...base, page: { ...head.page, ...base.page } } : base;
   try {
     const site = await openSite(target, tree, config);
-    return { site, isEdited: false, ...(isOwnWay && { own: { ready: base.page.ready, prepare: base.page.prepare } }) };
+    return {
+      site,
+      isEdited: false,
+      ...(isOwnWay && { own: { ready: base.page.ready, settled: base.page.settled, prepare: base.page.prepare } }),
+    };
   } catch (error) {
     return { kind: 'fault', reason: `${base.path}: ${messageOf(error)}` };
   }

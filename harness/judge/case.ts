@@ -3,6 +3,7 @@ import type { Tolerances } from '../model/config.js';
 import type { Counts } from '../model/counts.js';
 import type { Check } from '../model/expectation.js';
 import type { Case, Finding, Params } from '../model/result.js';
+import { adviseOnAction } from './action-advice.js';
 import { advise } from './advice.js';
 import { explain } from './causes.js';
 import { findVanished, judgeCounts, judgeStability } from './counts.js';
@@ -41,7 +42,7 @@ export function withFindings(judged: Case, more: readonly Finding[]): Case {
 function withCauses(finding: Finding, { causes }: Counts, reference: Reference | undefined, wanted: boolean): Finding {
   const { kind, metric, base, head } = finding;
   if (!causes || metric === undefined || kind === 'picture') return finding;
-  if (kind === 'advice') return wanted ? { ...finding, ...explain(metric, causes) } : finding;
+  if (kind === 'advice') return wanted && !finding.methods ? { ...finding, ...explain(metric, causes) } : finding;
   if (kind === 'count')
     return (head ?? 0) > (base ?? 0) ? { ...finding, ...explain(metric, causes, reference?.causes) } : finding;
   const before = reference?.measurement.metrics[metric];
@@ -68,7 +69,7 @@ export function judgeCase(subject: Subject, counts: Counts, reference: Reference
       finding.fails && accepts(finding) ? { ...finding, fails: false, accepted: true } : finding,
     ),
     ...judgeStability(counts, base),
-    ...advise(head),
+    ...(counts.action ? adviseOnAction(head, counts.action) : advise(head)),
   ].map((finding) => withCauses(finding, counts, reference, judging.explain ?? false));
 
   const vanished = base && findVanished(head, base);

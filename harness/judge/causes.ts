@@ -77,7 +77,7 @@ function objectRows(objects: ObjectCause[], base: Shares): NonNullable<Explanati
 
 /** The methods, lines and scene objects behind a count, by growth over `base` or else by their whole amount. */
 export function explain(metric: string, head: Causes, base?: CauseDigest): Explanation {
-  const traced = metric.replace(/^peak\./, 'frame.');
+  const traced = metric in head ? metric : metric.replace(/^peak\./, 'frame.');
   const { sites = [], objects = [] } = head[traced] ?? {};
   const [baseSites = '', baseObjects = ''] = base?.[traced]?.split(OBJECTS_FOLLOW) ?? [];
   const lists = {

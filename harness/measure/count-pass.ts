@@ -2,13 +2,14 @@ import { z } from 'zod';
 import type { BrowserSlot } from '../browser/lab.js';
 import { resolverFor } from '../browser/tab.js';
 import { type Bitmap, PICTURE_SIDE, shrink } from '../model/bitmap.js';
-import { rawTraceSchema } from '../model/causes.js';
+import { rawTraceSchema, type TracePhase } from '../model/causes.js';
 import type { Counts } from '../model/counts.js';
 import { FramegateError } from '../model/errors.js';
 import { encodePng } from '../model/png.js';
 import type { CanvasPicture } from '../model/protocol.js';
 import { allows } from '../model/settings.js';
 import type { PlannedCase } from '../targets/cases.js';
+import { studyAction } from './action-study.js';
 import { resolveTraces } from './attribution.js';
 import { CountSheet } from './count-sheet.js';
 import { Session } from './session.js';
@@ -45,11 +46,16 @@ function mainSurface({ surfaces, planned }: Session) {
 /** Undefined when the page stopped drawing unforeseen, so that its last picture was not kept. */
 async function countSession(session: Session, isTracing: boolean): Promise<Counts | undefined> {
   const { tab, planned } = session;
-  const enter = (phase: 'frame' | 'teardown') => (isTracing ? tab.call(z.unknown(), 'realm.enter', phase) : undefined);
+  const enter = async (phase: TracePhase, ...frame: number[]) =>
+    isTracing && tab.call(z.unknown(), 'realm.enter', phase, ...frame);
+  const readTraces = async () => (isTracing ? tab.call(z.array(rawTraceSchema), 'realm.traces') : undefined);
   await session.warmUp();
   const sheet = new CountSheet(session.status, { series: planned.action !== undefined });
-  await enter('frame');
-  const frames = await session.play(async (last) => sheet.addFrame(await session.step({ last })));
+  await enter('frame', ...(planned.action ? [0] : []));
+  const frames = await session.play(async (last) => {
+    sheet.addFrame(await session.step({ last }));
+    if (planned.action) await enter('frame', sheet.frames);
+  });
   await enter('teardown');
 
   const canvases = (await session.inspect(true)).flatMap((realm) => realm.canvases);
@@ -80,10 +86,14 @@ async function countSession(session: Session, isTracing: boolean): Promise<Count
     ],
     entropy: [...new Set(realms.flatMap(({ entropy }) => entropy))],
   };
-  if (!isTracing) return counts;
-  const traces = await tab.call(z.array(rawTraceSchema), 'realm.traces');
-  const { causes, notes } = await resolveTraces(traces, frames, resolverFor(planned.site));
-  return { ...counts, causes, notes: [...counts.notes, ...notes] };
+  const traces = await readTraces();
+  if (traces) {
+    const { causes, notes } = await resolveTraces(traces, frames, resolverFor(planned.site));
+    Object.assign(counts, { causes, notes: [...counts.notes, ...notes] });
+  }
+  if (!planned.action) return counts;
+  const { notes, ...action } = await studyAction(session, counts.measurement, { traces, enter, readTraces });
+  return { ...counts, action, notes: [...counts.notes, ...notes] };
 }
 
 /** One load of a case with the spies on. The `trace` pass also takes stacks, and so gives `causes`. */

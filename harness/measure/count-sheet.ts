@@ -4,7 +4,7 @@ import type { Measurement } from '../model/result.js';
 
 type Totals = Record<Counter, number>;
 
-function totalsOf({ realms }: Status): Totals {
+export function totalsOf({ realms }: Status): Totals {
   const sum = (slot: number) => realms.reduce((total, { counters }) => total + (counters[slot] ?? 0), 0);
   return Object.fromEntries(COUNTER_NAMES.map((name, slot) => [name, sum(slot)])) as Totals;
 }
@@ -31,6 +31,10 @@ export class CountSheet {
     this.#startup = afterWarmUp;
     this.#latest = afterWarmUp;
     this.#series = series ? [] : undefined;
+  }
+
+  get frames(): number {
+    return this.#frames;
   }
 
   /** Nothing was drawn or dispatched in the measured frames. */

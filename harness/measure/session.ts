@@ -4,10 +4,9 @@ import { verifyAdapter } from '../browser/adapter.js';
 import { glFault, gpuFault } from '../browser/faults.js';
 import type { BrowserSlot } from '../browser/lab.js';
 import { Tab } from '../browser/tab.js';
-import type { Condition } from '../model/config.js';
-import { FramegateError, messageOf } from '../model/errors.js';
-import { LIMITS } from '../model/limits.js';
+import { FramegateError } from '../model/errors.js';
 import {
+  type FrameTimes,
   type Inspection,
   inspectionSchema,
   type Pass,
@@ -18,6 +17,8 @@ import {
 import type { Gpu } from '../model/result.js';
 import { allows } from '../model/settings.js';
 import type { PlannedCase } from '../targets/cases.js';
+import { playAction } from './action.js';
+import { holds, runUserCode } from './user-code.js';
 
 export interface SessionOptions {
   pass: Pass;
@@ -35,6 +36,9 @@ const POLL_MS = 10;
 /** `prepare` runs on a held clock, so that it lands in the same frame every time, unless it seems to need the clock. */
 const PREPARE_HOLD_MS = 3000;
 const MAX_SETTLE_ROUNDS = 200;
+const SETTLE_PATIENCE_MS = 20_000;
+const NEVER_SETTLED =
+  "The page's `settled` condition stayed false. The clock is held meanwhile, so it must not wait for a timer or a frame.";
 
 /** The frame driver: one load of one case, stepped frame by frame, with real work settled in between. */
 export class Session {
@@ -45,6 +49,9 @@ export class Session {
   readonly #options: SessionOptions;
   readonly #gpu: Gpu;
   readonly #startBy: number;
+  readonly #settlePatienceMs: number;
+  /** The handlers' time that earlier frames have taken. */
+  #handled = { cpu: 0, frame: 0 };
   #isTearingDown = false;
 
   private constructor(slot: BrowserSlot, planned: PlannedCase, options: SessionOptions) {
@@ -52,6 +59,7 @@ export class Session {
     this.planned = planned;
     this.#options = options;
     this.#gpu = slot.settings.gpu;
+    this.#settlePatienceMs = Math.min(SETTLE_PATIENCE_MS, (slot.timeout * 1000) / 2);
     this.#startBy = performance.now() + slot.timeout * 1000 * LOADING_SHARE;
   }
 
@@ -100,6 +108,8 @@ export class Session {
       await this.#untilIdle();
     } else {
       done = await this.#untilStarted();
+      await this.#untilSettled();
+      this.#takeHandlerTime();
     }
     for (; done < settings.warmup; done++) await this.step();
   }
@@ -115,7 +125,9 @@ export class Session {
     };
     const { times } = await this.#update('step', options satisfies StepOptions);
     await this.#untilIdle();
-    return { ...this.status, times };
+    await this.#untilSettled();
+    const { cpu, frame } = this.#takeHandlerTime();
+    return { ...this.status, times: times && { ...times, cpu: times.cpu + cpu, frame: times.frame + frame } };
   }
 
   /** Runs the measured frames, or the action, calling `frame` for each. Resolves to how many there were. */
@@ -125,18 +137,13 @@ export class Session {
       for (let index = 1; index <= settings.measure; index++) await frame(index === settings.measure);
       return settings.measure;
     }
-    let frames = 0;
-    const step = async (count = 1) => {
-      for (let index = 0; index < count; index++) {
-        if (++frames > LIMITS.frames)
-          throw new FramegateError(`The action ran past the limit of ${LIMITS.frames} frames. Make it end.`);
-        await this.#update('settle', false);
-        await frame(true);
-      }
-    };
-    await this.#runUserCode('The action', () => action({ page: this.tab.page, step }));
-    if (frames === 0) throw new FramegateError('The action measured nothing. Call `await step()` after each input.');
-    return frames;
+    return playAction(this, action, () => frame(true));
+  }
+
+  /** Waits until the page has handled the input sent so far. The browser keeps some of it back until it next paints. */
+  async takeInput(): Promise<void> {
+    await this.#update('settle', this.#options.pass !== 'time');
+    await this.#untilSettled();
   }
 
   /** Disposes of a scenario's scene. Resolves to whether it has a `dispose`. */
@@ -176,6 +183,14 @@ export class Session {
     return first;
   }
 
+  /** The time of the handlers that have run since this was last asked. */
+  #takeHandlerTime(): FrameTimes {
+    const before = this.#handled;
+    const total = (part: 'cpu' | 'frame') => this.status.realms.reduce((sum, { handlers }) => sum + handlers[part], 0);
+    this.#handled = { cpu: total('cpu'), frame: total('frame') };
+    return { cpu: this.#handled.cpu - before.cpu, frame: this.#handled.frame - before.frame };
+  }
+
   /** Steps the clock if anything waits for it, and says whether it did. Otherwise time stands, and real time passes. */
   async #advance(): Promise<boolean> {
     const isScheduled = this.status.realms.some(({ scheduled }) => scheduled);
@@ -199,7 +214,7 @@ export class Session {
     let steps = 0;
     let didStep = false;
     let idleSince = performance.now();
-    while (!this.hasDrawn || (ready !== undefined && !(await this.holds(ready)))) {
+    while (!this.hasDrawn || (ready !== undefined && !(await holds(this.tab, ready)))) {
       const isLate = performance.now() > Math.min(idleSince + MAX_IDLE_MS, steps > 60 ? this.#startBy : Infinity);
       if (steps > MAX_LOADING_STEPS || isLate) throw this.#neverStarted();
       didStep = await this.#advance();
@@ -208,36 +223,30 @@ export class Session {
     return didStep && ready === undefined ? 1 : 0;
   }
 
-  /** Evaluates one of the config's conditions in the page. */
-  async holds(condition: Condition): Promise<boolean> {
-    // A method written in shorthand is not an expression until it is back in an object.
-    const isMethod =
-      typeof condition === 'function' && /^(async\s+)?(?!function\b|async\b)\w+\s*\(/.test(String(condition));
-    const call = isMethod
-      ? `Object.values({ ${condition} })[0]()`
-      : `(${condition})${typeof condition === 'function' ? '()' : ''}`;
-    return Boolean(
-      await this.#runUserCode('A condition', () => this.tab.page.evaluate(`Promise.resolve(${call}).then(Boolean)`)),
-    );
+  /** Holds the clock until the page's own `settled` condition is true. */
+  async #untilSettled(): Promise<void> {
+    const { settled } = this.planned;
+    if (settled === undefined) return;
+    const deadline = performance.now() + this.#settlePatienceMs;
+    let hasWaited = false;
+    for (; !(await holds(this.tab, settled)); hasWaited = true) {
+      if (performance.now() > deadline) throw new FramegateError(NEVER_SETTLED);
+      await delay(POLL_MS);
+      await this.#update('settle', false);
+    }
+    // What made it true may have come after the last look at the page.
+    await this.#update('settle', hasWaited);
   }
 
   async #prepare(prepare: NonNullable<PlannedCase['prepare']>): Promise<void> {
     let isDone = false;
-    const work = this.#runUserCode('prepare', () => prepare(this.tab.page)).finally(() => {
+    const work = runUserCode(this.tab, 'prepare', () => prepare(this.tab.page)).finally(() => {
       isDone = true;
     });
     await Promise.race([work, delay(PREPARE_HOLD_MS, undefined, { ref: false })]);
     while (!isDone) await Promise.race([work, this.#advance().then(() => delay(POLL_MS))]);
     await work;
     await this.#update('settle', true);
-  }
-
-  #runUserCode(what: string, code: () => unknown): Promise<unknown> {
-    return this.tab.guard(new Promise((resolve) => resolve(code()))).catch((error) => {
-      throw error instanceof FramegateError
-        ? error
-        : new FramegateError(`${what} threw: ${messageOf(error)}\nMend it in the config.`);
-    });
   }
 
   #neverStarted(): FramegateError {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
 const index = z.number().int().nonnegative();
-/** Totals by `<phase>.<counter>`, where the phase is the one in which the call was made. */
+/** Totals by `<phase>.<counter>`, where the phase is the one in which the call was made, or an action's frame. */
 const amounts = z.record(z.string(), z.number());
 
 /** What the tracer of one realm saw, in the coordinates of the served scripts. Page code imports only the type. */
@@ -22,7 +22,8 @@ export const rawTraceSchema = z.object({
 });
 
 export type RawTrace = z.infer<typeof rawTraceSchema>;
-export type TracePhase = 'startup' | 'frame' | 'teardown';
+/** `repeat` is an action played again, to tell a leak from a cache. */
+export type TracePhase = 'startup' | 'frame' | 'teardown' | 'repeat';
 
 export interface SourceLine {
   file: string;

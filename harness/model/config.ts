@@ -1,5 +1,5 @@
 import type { Loader } from 'esbuild';
-import type { Page } from 'puppeteer-core';
+import type { KeyInput, MouseButton, Page } from 'puppeteer-core';
 import { z } from 'zod';
 import { expectationSchema, nodeFunction } from './expectation.js';
 import { isGatedCount, METRIC_NAMES, metricInfo } from './metrics.js';
@@ -8,10 +8,19 @@ import { loadSettingsShape } from './settings.js';
 import { suggest } from './suggestion.js';
 import { settingsObject } from './validation.js';
 
+/** In CSS pixels from the viewport's top left corner. */
+export type Point = readonly [x: number, y: number];
+
 export interface ActionContext {
   page: Page;
   /** Runs measured frames. */
   step(frames?: number): Promise<void>;
+  /** Presses at `from`, moves to `to` in even parts with a frame after each, lets go, and runs one more frame. */
+  drag(from: Point, to: Point, options?: { frames?: number; button?: MouseButton }): Promise<void>;
+  /** Turns the wheel over `at` by `deltaY` pixels in all, in even parts with a frame after each. */
+  wheel(at: Point, deltaY: number, options?: { frames?: number }): Promise<void>;
+  /** Holds keys down together for some frames, lets go, and runs one more frame. */
+  keys(keys: KeyInput | readonly KeyInput[], options?: { frames?: number }): Promise<void>;
 }
 export type Action = (context: ActionContext) => unknown;
 /** A function or an expression, evaluated in the page. */
@@ -27,6 +36,8 @@ export interface PageConfig extends LoadSettings {
   expect?: readonly Expectation<{ action?: string }>[];
   /** Warm-up starts once this is true and the page has drawn. */
   ready?: Condition;
+  /** From warm-up on, the clock holds after each frame until this is true. */
+  settled?: Condition;
   /** Runs after loading and before warm-up, to click "Start". */
   prepare?(page: Page): unknown;
   /** Each is one more case, whose steps are the measured frames. */
@@ -39,6 +50,8 @@ export interface Config extends LoadSettings {
   targets?: readonly (string | PageConfig)[];
   /** How far a metric may rise: `'10%'`, or an amount in its unit. `frame.*` covers a whole family. */
   tolerances?: Record<string, number | `${number}%`>;
+  /** Requests to other origins, by URL prefix: `map` serves them from a folder, and `block` answers with nothing. */
+  network?: { map?: Record<string, string>; block?: readonly string[] };
   /** The command that installs a revision's dependencies, for `compare` and `bisect`. */
   install?: string;
   /** The command that builds the site, run before measuring. */
@@ -74,6 +87,12 @@ const LOADERS = 'base64 binary copy css dataurl default empty file js json jsx l
   ' ',
 ) as Loader[];
 const condition = z.union([z.string().min(1), nodeFunction<() => unknown>()]);
+const urlPrefix = z
+  .string()
+  .refine(
+    (text) => /^(http|ws)s?:\/\/[^*]+$/i.test(text) && URL.canParse(text),
+    "Expected the start of a URL, with no wildcard, such as 'https://cdn.example.com/models/'",
+  );
 
 const pageSchema = settingsObject({
   target: z.string().min(1),
@@ -82,6 +101,7 @@ const pageSchema = settingsObject({
   ...loadSettingsShape,
   expect: z.array(expectationSchema).optional(),
   ready: condition.optional(),
+  settled: condition.optional(),
   prepare: nodeFunction<(page: Page) => unknown>().optional(),
   actions: z.record(z.string().min(1), nodeFunction<Action>()).optional(),
 });
@@ -90,6 +110,10 @@ export const configSchema = settingsObject({
   targets: z.array(z.union([z.string().min(1), pageSchema])).optional(),
   ...loadSettingsShape,
   tolerances: z.record(toleranceKey, tolerance).optional(),
+  network: settingsObject({
+    map: z.record(urlPrefix, z.string().min(1)).optional(),
+    block: z.array(urlPrefix).optional(),
+  }).optional(),
   install: z.string().optional(),
   build: z.string().optional(),
   alias: z.record(z.string(), z.string()).optional(),

@@ -84,6 +84,15 @@ export type TimeMetric = keyof typeof TIMES | `task.${string}`;
 export type Metric = CountMetric | TimeMetric;
 
 export const COUNTER_NAMES = Object.keys(COUNTERS) as Counter[];
+/** The work that makes a single frame late. */
+export const HITCH_COUNTERS = [
+  'nodeBuilds',
+  'shaderCompiles',
+  'pipelines',
+  'stalls',
+  'textureBytes',
+  'bufferBytes',
+] as const;
 
 export interface MetricInfo {
   /** Counts are exact and gate against baselines; times are noisy and gate only side by side. */

@@ -33,6 +33,8 @@ const realmStateSchema = z.object({
   countsNodeBuilds: z.boolean(),
   /** A timer or an animation callback waits for the clock. */
   scheduled: z.boolean(),
+  /** Running totals of what handlers outside the clock's frames add to `time.cpu` and `time.frame`. */
+  handlers: z.object({ cpu: z.number(), frame: z.number() }),
   surfaces: z.array(z.object({ api: apiSchema, adapter: z.string(), drawn: z.boolean(), lost: z.string().optional() })),
   gpuErrors: z.array(z.string()),
   notes: z.array(z.string()),

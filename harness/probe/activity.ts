@@ -9,6 +9,7 @@ const MAX_TURNS = 1000;
 interface Work {
   /** Set for work that may never end, to name it when it is given up on. */
   openEnded: string | undefined;
+  onGiveUp: (() => void) | undefined;
 }
 
 /** The real, asynchronous work of one realm, which the clock waits for. */
@@ -20,8 +21,8 @@ export class Activity {
   #onProgress: (() => void) | undefined;
 
   /** Returns what to call when the work has ended. */
-  begin(openEnded?: string): () => void {
-    const work = { openEnded };
+  begin(openEnded?: string, onGiveUp?: () => void): () => void {
+    const work = { openEnded, onGiveUp };
     this.#pending.add(work);
     this.version++;
     return () => {
@@ -57,6 +58,7 @@ export class Activity {
           if (work.openEnded === undefined) continue;
           this.giveUp(work.openEnded);
           this.#pending.delete(work);
+          work.onGiveUp?.();
         }
         resolve();
       }, PATIENCE_MS);

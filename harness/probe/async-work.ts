@@ -1,4 +1,6 @@
 import type { Activity } from './activity.js';
+import type { Arrivals } from './arrivals.js';
+import { orderLoadEvents } from './load-events.js';
 import { after, patch, patchGetter } from './patch.js';
 
 const BODY = ['arrayBuffer', 'blob', 'bytes', 'formData', 'json', 'text'];
@@ -36,9 +38,16 @@ const OPEN_ENDED: Record<string, string[]> = {
   'Scheduler.prototype': ['postTask'],
 };
 
-function trackPromises(activity: Activity, table: Record<string, string[]>, isGpu: boolean): void {
+/** These are not loads: the scheduler's tasks may wait on later work, and the GPU answers in order by itself. */
+const OUT_OF_TURN = /^(Scheduler|GPU)/;
+
+function signalOf([request, options]: unknown[]): AbortSignal | undefined {
+  return (options as RequestInit | undefined)?.signal ?? (request instanceof Request ? request.signal : undefined);
+}
+
+function trackPromises(activity: Activity, table: Record<string, string[]>, arrivals?: Arrivals): void {
   for (const [path, names] of Object.entries(table)) {
-    if (path.startsWith('GPU') !== isGpu) continue;
+    if (path.startsWith('GPU') !== (arrivals === undefined)) continue;
     for (const name of names) {
       patch<unknown, unknown[], Promise<unknown>>(
         path,
@@ -46,7 +55,9 @@ function trackPromises(activity: Activity, table: Record<string, string[]>, isGp
         (original) =>
           function (...args) {
             const call = `${name}(${typeof args[0] === 'string' ? args[0].slice(0, 200) : ''})`;
-            return activity.track(original.apply(this, args), table === OPEN_ENDED ? call : undefined);
+            const [work, openEnded] = [original.apply(this, args), table === OPEN_ENDED ? call : undefined];
+            if (!arrivals || OUT_OF_TURN.test(path)) return activity.track(work, openEnded);
+            return arrivals.inTurn(work, openEnded, name === 'fetch' ? signalOf(args) : undefined);
           },
       );
     }
@@ -80,9 +91,6 @@ function trackEvents(activity: Activity): void {
     const end = activity.begin(what);
     for (const type of types) target.addEventListener(type, end, { once: true });
   };
-  after('XMLHttpRequest.prototype', 'send', (request: XMLHttpRequest) => {
-    if (request.readyState === XMLHttpRequest.OPENED) until(request, 'An XMLHttpRequest', 'loadend');
-  });
   for (const name of ['readAsArrayBuffer', 'readAsBinaryString', 'readAsDataURL', 'readAsText']) {
     after('FileReader.prototype', name, (reader: FileReader) => until(reader, 'A FileReader', 'loadend'));
   }
@@ -106,9 +114,10 @@ function trackEvents(activity: Activity): void {
 }
 
 /** Tells `activity` of the work that scripts start. Node watches what the document loads: scripts, images, styles. */
-export function trackAsyncWork(activity: Activity): void {
-  trackPromises(activity, FINITE, false);
-  trackPromises(activity, OPEN_ENDED, false);
+export function trackAsyncWork(activity: Activity, arrivals: Arrivals): void {
+  trackPromises(activity, FINITE, arrivals);
+  trackPromises(activity, OPEN_ENDED, arrivals);
+  orderLoadEvents(arrivals);
   trackResponseStreams(activity);
   trackEvents(activity);
   for (const path of ['globalThis', 'MessagePort.prototype', 'Worker.prototype']) {
@@ -117,5 +126,5 @@ export function trackAsyncWork(activity: Activity): void {
 }
 
 export function trackGpuWork(activity: Activity): void {
-  trackPromises(activity, FINITE, true);
+  trackPromises(activity, FINITE);
 }

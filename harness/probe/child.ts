@@ -14,6 +14,8 @@ export function sendTo(realm: Realm): Send {
 export class Child {
   states: RealmState[] = [];
   version = 0;
+  /** Passes on what the child has posted to the page since the last time. */
+  release: (() => void) | undefined;
   #send: Send | undefined;
   readonly #unanswered = new Set<(reply: undefined) => void>();
 

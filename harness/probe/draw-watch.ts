@@ -4,7 +4,13 @@ import { after } from './patch.js';
 import { type GL, GL_PROTOTYPES, type Surfaces } from './surfaces.js';
 import type { Tally } from './tally.js';
 
-const GL_DRAWS = ['drawArrays', 'drawElements', 'drawArraysInstanced', 'drawElementsInstanced', 'drawRangeElements'];
+export const GL_DRAWS = [
+  'drawArrays',
+  'drawElements',
+  'drawArraysInstanced',
+  'drawElementsInstanced',
+  'drawRangeElements',
+];
 const GL_PAINTS = ['clear', 'clearBufferfv', 'blitFramebuffer'];
 const GPU_DRAWS = {
   'GPURenderPassEncoder.prototype': ['draw', 'drawIndexed', 'drawIndirect', 'drawIndexedIndirect', 'executeBundles'],

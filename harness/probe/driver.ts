@@ -29,8 +29,8 @@ export class Driver {
   async step({ scene, paint, timed, picture }: StepOptions): Promise<Status> {
     const frame = async () => {
       const scriptMs = await this.realm.tick(picture, scene ? this.stage.frame : undefined);
-      // The frame goes on in an async `frame`, or in a worker that was told to draw.
-      if ((scene && this.stage.waiting) || this.realm.children.length > 0) await this.realm.settle(false);
+      // A scenario's frame goes on in an async `frame` or a worker. A page's handlers are timed apart, without its waits.
+      if (scene && (this.stage.waiting || this.realm.children.length > 0)) await this.realm.settle(false);
       return scriptMs;
     };
     const times = timed ? await timeFrame(this.realm, frame) : void (await frame());

@@ -24,6 +24,7 @@ function install(): Realm {
   realm.installGraphics();
   watchWorkers(realm);
   if (typeof document === 'undefined') serveParent(realm);
+  realm.timeHandlers();
   Object.defineProperty(globalThis, '__framegate', { value: new Driver(realm, FRAMEGATE_SETTINGS) });
   return realm;
 }

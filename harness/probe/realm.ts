@@ -2,8 +2,9 @@ import type { RawTrace } from '../model/causes.js';
 import type { Inspection, ProbeSettings, RealmState } from '../model/protocol.js';
 import { Activity } from './activity.js';
 import { Album } from './album.js';
+import { Arrivals } from './arrivals.js';
 import { trackAsyncWork, trackGpuWork } from './async-work.js';
-import { nextPaint, nextTask } from './browser-tasks.js';
+import { nextPaint, nextTask, runInOneTask } from './browser-tasks.js';
 import type { Child } from './child.js';
 import { Clock } from './clock.js';
 import { installCompletion } from './completion.js';
@@ -12,6 +13,7 @@ import { installEngines } from './engines/index.js';
 import { watchEntropy } from './entropy.js';
 import { type GpuTime, type GpuTimer, installGpuTimer } from './gpu-timer.js';
 import { waitForGpu } from './gpu-wait.js';
+import { HandlerTime } from './handler-time.js';
 import { patch } from './patch.js';
 import { installRandom } from './random.js';
 import { installSpies } from './spies/index.js';
@@ -42,6 +44,7 @@ export interface Settled {
 /** One window or worker under the harness. Each command covers its same-origin frames and its workers too. */
 export class Realm {
   readonly activity = new Activity();
+  readonly arrivals: Arrivals;
   readonly children: Child[] = [];
   readonly #settings: ProbeSettings;
   readonly #clock = new Clock();
@@ -51,17 +54,31 @@ export class Realm {
   readonly #tracer: Tracer | undefined;
   readonly #engines: ReturnType<typeof installEngines> | undefined;
   readonly #entropy = watchEntropy();
+  readonly #handlerTime: HandlerTime | undefined;
   #gpuTimer: GpuTimer | undefined;
 
   constructor(settings: ProbeSettings) {
     this.#settings = settings;
     installVirtualTime(this.#clock);
     installRandom();
-    trackAsyncWork(this.activity);
+    if (settings.pass === 'time' && settings.kind === 'page') {
+      this.#handlerTime = new HandlerTime(() => this.activity.track(waitForGpu(this.surfaces)));
+    }
+    this.arrivals = new Arrivals(this.activity, this.#handlerTime?.run ?? runInOneTask);
+    trackAsyncWork(this.activity, this.arrivals);
     if (settings.pass === 'time') return;
     this.#album = new Album();
     this.#tracer = settings.pass === 'trace' ? new Tracer(this.#tally) : undefined;
     this.#engines = installEngines(this.#tally, this.#tracer);
+  }
+
+  get isCounting(): boolean {
+    return this.#settings.pass !== 'time';
+  }
+
+  /** Comes last, so that the harness's own messages are not timed. */
+  timeHandlers(): void {
+    this.#handlerTime?.install();
   }
 
   /** The spies go on first, so that the harness's other hooks sit outside them. */
@@ -112,6 +129,7 @@ export class Realm {
     if (edge === 'end') this.#gpuTimer?.end();
     const own = this.#tally.unobserved(() => waitForGpu(this.surfaces));
     await Promise.all([own, ...this.children.map((child) => child.call('finish', edge))]);
+    if (edge && this.#handlerTime) this.#handlerTime.isInFrame = edge === 'begin';
     if (edge === 'begin') this.#gpuTimer?.begin([...this.surfaces.contexts.keys()].filter((gl) => !gl.isContextLost()));
   }
 
@@ -123,9 +141,10 @@ export class Realm {
     return [...own, ...others.flatMap((each) => each ?? [])];
   }
 
-  async enter(phase: Tracer['phase']): Promise<void> {
-    if (this.#tracer) this.#tracer.phase = phase;
-    await Promise.all(this.children.map((child) => child.call('enter', phase)));
+  /** `frame` is the index of an action's frame. */
+  async enter(phase: Tracer['phase'], frame?: number): Promise<void> {
+    if (this.#tracer) Object.assign(this.#tracer, { phase, frame });
+    await Promise.all(this.children.map((child) => child.call('enter', phase, frame)));
   }
 
   /** Reads pictures and errors. It consumes GL errors, so it comes after the frames. */
@@ -155,6 +174,7 @@ export class Realm {
     for (let round = 0; round < MAX_ROUNDS && this.children.length > 0; round++) {
       const before = this.#version();
       await Promise.all(this.children.map((child) => child.settle(paint && round === 0)));
+      for (const child of this.children) child.release?.();
       await this.activity.quiet();
       if (this.#version() === before) return;
     }
@@ -171,6 +191,7 @@ export class Realm {
       calls: Object.fromEntries(called.map(({ name, calls }) => [name, calls])),
       countsNodeBuilds: this.#engines?.countsNodeBuilds() ?? false,
       scheduled: this.#clock.scheduled,
+      handlers: { cpu: 0, frame: 0, ...this.#handlerTime?.total },
       surfaces: this.surfaces.states(),
       gpuErrors: [...this.surfaces.gpuErrors],
       notes: [...this.activity.notes, ...(this.#engines?.notes() ?? [])],

@@ -1,11 +1,13 @@
 import type { RawTrace, TracePhase } from '../model/causes.js';
+import { HITCH_COUNTERS } from '../model/metrics.js';
 import { seriesName } from '../model/object-names.js';
 import { Account, type Charge, Ledger } from './ledger.js';
 import { StackTable } from './stacks.js';
-import type { Tally } from './tally.js';
+import { SLOT, type Tally } from './tally.js';
 
 /** An engine's description of a scene object. Objects with equal descriptions are counted together. */
 export type SceneObject = Omit<RawTrace['objects'][number], 'amounts'>;
+type Amounts = Record<string, number>;
 
 const MOST_OBJECTS = 10_000;
 const MOST_HELD_CHARGES = 1000;
@@ -16,9 +18,11 @@ const keyOf = ({ name, path, addedBy }: SceneObject) => `${name}\0${path}\0${add
 /** Ties every change of a tally to the stack that made it, and to the scene object being drawn. */
 export class Tracer {
   phase: TracePhase = 'startup';
+  /** In an action, the index of the frame. Sites then keep what they did in each frame that could make it hitch. */
+  frame: number | undefined;
   private readonly seen: Float64Array;
   private readonly table = new StackTable();
-  private readonly sites = new Map<string, { method: string; stack: number; account: Account }>();
+  private readonly sites = new Map<string, { method: string; stack: number; account: Account; byFrame: Amounts }>();
   private readonly objects = new Map<string, { object: SceneObject; account: Account }>();
   private readonly siteLedger = new Ledger();
   private readonly objectLedger = new Ledger();
@@ -63,7 +67,10 @@ export class Tracer {
     return {
       positions: this.table.positions,
       stacks: this.table.stacks,
-      sites: [...this.sites.values()].map(({ account, ...site }) => ({ ...site, amounts: account.amounts() })),
+      sites: [...this.sites.values()].map(({ account, byFrame, ...site }) => ({
+        ...site,
+        amounts: { ...account.amounts(), ...byFrame },
+      })),
       objects: [...this.objects.values()].map(({ object, account }) => ({ ...object, amounts: account.amounts() })),
       tornDown: this.phase === 'teardown',
       truncated: this.table.truncated || this.objects.size > MOST_OBJECTS,
@@ -80,9 +87,14 @@ export class Tracer {
 
     const stack = this.table.capture();
     const key = `${stack} ${method}`;
-    const site = this.sites.get(key) ?? { method, stack, account: new Account() };
+    const site = this.sites.get(key) ?? { method, stack, account: new Account(), byFrame: {} };
     this.sites.set(key, site);
     this.siteLedger.book(site.account, charge);
+    for (const [slot, amount] of this.frame === undefined ? [] : charge.changes) {
+      const counter = HITCH_COUNTERS.find((name) => SLOT[name] === slot);
+      const total = `${this.frame}.${counter}`;
+      if (counter) site.byFrame[total] = (site.byFrame[total] ?? 0) + amount;
+    }
 
     if (this.drawing || !this.held) this.objectLedger.book(this.drawing, charge);
     else if (this.held.push(charge) > MOST_HELD_CHARGES) this.claim();

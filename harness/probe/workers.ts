@@ -1,5 +1,6 @@
 // Commands travel on the worker's own port, behind the page's messages, so a reply proves that those were handled.
 import { PATIENCE_MS } from './activity.js';
+import { dispatchAgain } from './arrivals.js';
 import { Child, type Command, sendTo } from './child.js';
 import { after, patch } from './patch.js';
 import { real } from './real.js';
@@ -8,6 +9,11 @@ import type { Realm } from './realm.js';
 const TAG = '__framegate';
 type Request = { id: number; command: Command; args: unknown[] };
 type Answer = { id: number; result: unknown } | 'closed';
+
+/** A worker may be blocked until the page answers, or an action may await its reply with no frame to settle it. */
+const LONG_HOLD_MS = 3000;
+const MOST_LONG_HOLDS = 2;
+const terminated = new WeakSet<Worker>();
 
 const postToWorker = globalThis.Worker?.prototype.postMessage as (this: Worker, message: unknown) => void;
 const postToParent = globalThis.postMessage.bind(globalThis) as (message: unknown) => void;
@@ -21,6 +27,34 @@ function onHarnessMessage<Body>(target: EventTarget, listener: (body: Body) => v
     listener(body);
   };
   target.addEventListener('message', intercept, { capture: true });
+}
+
+/**
+ * Keeps a worker's messages until all workers have settled, so that the page hears from them in a fixed order and not
+ * from the quickest first. Returns how to release them.
+ */
+function holdMessages(worker: Worker, realm: Realm): () => void {
+  const held: Event[] = [];
+  let timer = 0;
+  let holdsLeft = realm.isCounting ? MOST_LONG_HOLDS : 0;
+  const release = () => {
+    real.clearTimeout(timer);
+    for (const event of held.splice(0))
+      realm.arrivals.expect()(() => terminated.has(worker) || dispatchAgain(worker, event));
+  };
+  const giveWay = () => {
+    holdsLeft--;
+    release();
+  };
+  const hold = (event: Event) => {
+    if (!event.isTrusted) return;
+    event.stopImmediatePropagation();
+    if (held.push(event) > 1) return;
+    if (holdsLeft > 0) timer = real.setTimeout(giveWay, LONG_HOLD_MS);
+    else release();
+  };
+  worker.addEventListener('message', hold, { capture: true });
+  return release;
 }
 
 function adopt(worker: Worker, realm: Realm): Child {
@@ -51,6 +85,7 @@ function adopt(worker: Worker, realm: Realm): Child {
     replies.get(answer.id)?.(answer.result);
     replies.delete(answer.id);
   });
+  child.release = holdMessages(worker, realm);
   // A plain event, unlike an ErrorEvent, means that the script did not load.
   worker.addEventListener('error', (event) => event instanceof ErrorEvent || leave());
   realm.children.push(child);
@@ -69,7 +104,10 @@ export function watchWorkers(realm: Realm): void {
       return worker;
     },
   });
-  after('Worker.prototype', 'terminate', (worker: Worker) => children.get(worker)?.leave());
+  after('Worker.prototype', 'terminate', (worker: Worker) => {
+    terminated.add(worker);
+    children.get(worker)?.leave();
+  });
 }
 
 /** In a worker: answers the parent's commands. */

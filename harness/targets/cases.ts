@@ -20,6 +20,7 @@ export interface PlannedCase {
   settings: Settings;
   checks: Check[];
   ready?: Condition;
+  settled?: Condition;
   prepare?: (page: Page) => unknown;
   action?: Action;
 }

@@ -10,6 +10,7 @@ import type { BoundRequest } from '../model/protocol.js';
 import type { Case, Params } from '../model/result.js';
 import { loadSettingsShape, resolveSettings } from '../model/settings.js';
 import { settingsObject, validate } from '../model/validation.js';
+import { foldCase } from '../store/file-names.js';
 import { caseId, combinations, type PlannedCase, resolveChecks } from './cases.js';
 import type { Target } from './project.js';
 import { openSite, type Site } from './site.js';
@@ -69,7 +70,7 @@ async function pageCases(
   site: Site,
   config: CheckedConfig,
 ): Promise<PlannedCase[]> {
-  const { actions = {}, expect = [], ready, prepare } = page;
+  const { actions = {}, expect = [], ready, settled, prepare } = page;
   const lists = page.actions ? { action: Object.keys(actions) } : ({} as Record<string, string[]>);
   const cases: Params[] = [{}, ...Object.keys(actions).map((action) => ({ action }))];
   const evaluate = (requests: BoundRequest[]) =>
@@ -81,6 +82,7 @@ async function pageCases(
     site,
     settings: resolveSettings('page', page, config),
     ready,
+    settled,
     prepare,
   } as const;
   return cases.map((params, index) => ({
@@ -100,7 +102,7 @@ function checkIds(cases: PlannedCase[]): void {
   const ids = new Set<string>();
   const names = new Map<string, PlannedCase>();
   for (const each of cases) {
-    const key = each.scenario.normalize().toLowerCase();
+    const key = foldCase(each.scenario);
     const first = names.get(key) ?? each;
     if (first.site !== each.site) {
       const both =
