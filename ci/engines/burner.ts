@@ -1,0 +1,2 @@
+// A thread that keeps one core busy until its process ends.
+for (;;);

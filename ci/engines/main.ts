@@ -1,0 +1,120 @@
+// Checks that apps on real engines, installed from the npm registry, give the same counts on every run.
+// Run it with: node dist/ci/engines/main.js [names…]
+import { cp, mkdtemp, readFile, rm, symlink, writeFile } from 'node:fs/promises';
+import { availableParallelism, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Worker } from 'node:worker_threads';
+import { Command } from 'commander';
+import { z } from 'zod';
+import { $ } from 'zx';
+import { PACKAGE_ROOT } from '../../harness/bundles.js';
+import type { Case } from '../../harness/model/result.js';
+import { Cache } from '../../harness/revisions/cache.js';
+import { readResult } from '../../harness/store/results.js';
+import { APPS, type App, type Claims, PAGES } from './apps.js';
+import { serveTiles } from './tile-server.js';
+
+const BINARY = join(PACKAGE_ROOT, 'dist', 'harness', 'cli', 'main.js');
+
+const program = new Command('engines')
+  .argument('[names...]', `any of: ${APPS.map(({ name }) => name).join(', ')}`)
+  .option('--runs <count>', 'how many runs must agree', '5')
+  .option('--frames <count>', 'warm-up frames, and measured frames of a page left alone', '30')
+  .option('--busy', 'keep every core busy meanwhile')
+  .option('--keep', 'keep each project, with its last report')
+  .parse();
+const parsed = z
+  .object({
+    runs: z.coerce.number().int().min(2),
+    frames: z.coerce.number().int().positive(),
+    busy: z.boolean().optional(),
+    keep: z.boolean().optional(),
+  })
+  .safeParse(program.opts());
+const flags = parsed.data ?? program.error(parsed.error ? z.prettifyError(parsed.error) : '');
+const chosen = program.args.map(
+  (name) => APPS.find((app) => app.name === name) ?? program.error(`No app is named "${name}". See --help.`),
+);
+
+const cache = new Cache();
+const tiles = await serveTiles();
+
+async function makeProject({ name, folder, entry, packages }: App): Promise<string> {
+  const installed = await cache.entry('engine', packages, async (cwd) => {
+    await writeFile(join(cwd, 'package.json'), JSON.stringify({ private: true, dependencies: packages }));
+    await $({ cwd, quiet: true })`npm install --ignore-scripts --no-audit --no-fund`;
+  });
+  const root = await mkdtemp(join(tmpdir(), `framegate-${name}-`));
+  await cp(join(PAGES, 'framegate.config.js'), join(root, 'framegate.config.js'));
+  await cp(folder, root, { recursive: true });
+  await symlink(join(installed, 'node_modules'), join(root, 'node_modules'), 'junction');
+  await writeFile(join(root, 'app.json'), JSON.stringify({ name, entry, frames: flags.frames, tiles: tiles.origin }));
+  return root;
+}
+
+async function framegate(cwd: string, ...args: string[]): Promise<Case[]> {
+  const shell = $({ cwd, nothrow: true, quiet: true, env: { ...process.env, CI: '' } });
+  const output = await shell`${process.execPath} ${BINARY} run --counts-only --timeout 600 ${args}`;
+  if (output.exitCode !== 0 && output.exitCode !== 1) throw new Error(output.stdall);
+  return (await readResult(join(cwd, 'bench-results', 'result.json'))).cases;
+}
+
+/** Every count of a run, with those of each frame and each method, by a name that says where it is. */
+function countsOf(cases: Case[]): Map<string, string> {
+  return new Map(
+    cases.flatMap(({ id, head }) => {
+      const parts = { metrics: head?.metrics, series: head?.series, unstable: head?.unstable, ...head?.calls };
+      return Object.entries(parts).flatMap(([part, values = {}]) =>
+        Object.entries(values).map(([name, value]) => [`${id} ${part} ${name}`, String(value)] as const),
+      );
+    }),
+  );
+}
+
+function differences(runs: Case[][]): string[] {
+  const counts = runs.map(countsOf);
+  return [...new Set(counts.flatMap((each) => [...each.keys()]))].flatMap((name) => {
+    const values = counts.map((each) => each.get(name) ?? 'none');
+    return new Set(values).size > 1 ? `${name}: ${values.join(' / ')}` : [];
+  });
+}
+
+function untrue(claims: Claims | undefined, cases: Case[]): string[] {
+  const [alone, action] = [false, true].map((has) => cases.find(({ params }) => 'action' in params === has));
+  return Object.entries(claims?.({ alone, action }) ?? {}).flatMap(([claim, holds]) =>
+    holds ? [] : `Untrue: ${claim}`,
+  );
+}
+
+const draws: Claims = ({ alone, action }) => ({
+  'the measured frames draw': ((action ?? alone)?.head?.metrics['frame.draws'] ?? 0) > 0,
+});
+
+/** Resolves to what is wrong. */
+async function check(app: App): Promise<string[]> {
+  const root = await makeProject(app);
+  try {
+    const runs: Case[][] = [];
+    while (runs.length < flags.runs) runs.push(await framegate(root, ...(app.fault && !runs[0] ? ['--update'] : [])));
+    const misses = [...differences(runs), ...runs.flatMap((cases) => untrue(app.claims ?? draws, cases))];
+    if (!app.fault) return misses;
+    const entry = join(root, app.entry);
+    await writeFile(entry, (await readFile(entry, 'utf8')).replace(app.fault.from, app.fault.to));
+    return [...misses, ...untrue(app.fault.claims, await framegate(root, '--explain'))];
+  } finally {
+    if (flags.keep) console.log(`  ${root}`);
+    else await rm(root, { recursive: true, force: true });
+  }
+}
+
+for (let core = 0; flags.busy && core < availableParallelism(); core++) {
+  new Worker(new URL('burner.js', import.meta.url)).unref();
+}
+for (const app of chosen.length > 0 ? chosen : APPS) {
+  const misses = await check(app).catch((error: Error) => [error.message]);
+  console.log(misses.length > 0 ? `✗ ${app.name}` : `✓ ${app.name}: the same counts in ${flags.runs} runs`);
+  for (const miss of new Set(misses)) console.log(`    ${miss}`);
+  if (misses.length > 0) process.exitCode = 1;
+}
+tiles.close();
+cache.close();
