@@ -1,4 +1,5 @@
 import type { CDPSession, Page } from 'puppeteer-core';
+import { withoutCredentials } from '../model/credentials.js';
 import { messageOf } from '../model/errors.js';
 
 /** Something that went wrong in a page. `text` is what `allow` is matched against. */
@@ -45,7 +46,10 @@ export async function watchFaults(
   origin: string,
   report: (fault: Fault) => void,
 ): Promise<void> {
-  const short = (url: string) => (url.startsWith(`${origin}/`) ? url.slice(origin.length) : url).slice(0, 300);
+  const short = (url: string) =>
+    withoutCredentials(url)
+      .url.slice(url.startsWith(`${origin}/`) ? origin.length : 0)
+      .slice(0, 300);
   const missing = (url: string, why: string) => {
     if (UNBIDDEN.test(url)) return;
     report({

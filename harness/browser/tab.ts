@@ -7,6 +7,7 @@ import { FramegateError } from '../model/errors.js';
 import type { Pass, ProbeSettings } from '../model/protocol.js';
 import { allowsMessage } from '../model/settings.js';
 import { validate } from '../model/validation.js';
+import { Interceptor } from '../network/interceptor.js';
 import type { PlannedCase } from '../targets/cases.js';
 import type { Site } from '../targets/site.js';
 import { type Fault, watchFaults } from './faults.js';
@@ -89,7 +90,9 @@ export class Tab {
       this.#breakDown('The browser closed or was killed while this case ran. Check the memory, and run again.');
     browser.on('disconnected', gone);
     this.#stopListening = () => browser.off('disconnected', gone);
-    this.#context = await this.guard(browser.createBrowserContext());
+    const { network } = this.#slot;
+    const { origin } = new URL(site.url);
+    this.#context = await this.guard(browser.createBrowserContext(await network?.contextOptions(origin)));
     const page = await this.guard(this.#context.newPage());
     this.page = page;
     this.client = await this.guard(page.createCDPSession());
@@ -104,9 +107,14 @@ export class Tab {
       for (const handle of message.args()) void handle.dispose();
     });
     page.setDefaultTimeout(0);
+    const listener = {
+      report: (fault: Fault) => this.report(fault),
+      note: (text: string) => void this.loads.notes.push(text),
+    };
     await this.guard(
       Promise.all([
-        watchFaults(page, this.client, new URL(site.url).origin, (fault) => this.report(fault)),
+        watchFaults(page, this.client, origin, listener.report),
+        network && new Interceptor(network, origin, listener).attach(page, this.client),
         page.evaluateOnNewDocument(script),
         page.setViewport({ ...settings.viewport, deviceScaleFactor: 1 }),
         page.setBypassServiceWorker(true),

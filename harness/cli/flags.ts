@@ -33,7 +33,11 @@ export function withSharedFlags(command: Command): Command {
   return withBrowserFlags(command)
     .option('--filter <text>', 'only cases whose id contains the text; repeatable', collect)
     .option('--counts-only', 'no timing')
-    .option('--ci', 'a case without a baseline fails, and a baseline without a case (default: on when CI is set)')
+    .option(
+      '--ci',
+      'no case without a baseline, baseline without a case, or unrecorded request (default: on when CI is set)',
+    )
+    .option('--record', 'save the replies of other hosts in baselines/network/, for later runs to replay')
     .option('--explain', 'advice for every case, with source lines')
     .option('--out <dir>', 'the folder for result.json and the reports', DEFAULT_OUT)
     .option('--history <dir>', 'the folder of earlier runs (default: <out>/history)')

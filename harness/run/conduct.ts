@@ -1,13 +1,14 @@
 import { join, resolve } from 'node:path';
 import { Lab } from '../browser/lab.js';
 import { describeMachine, PLATFORM } from '../measure/machine.js';
-import { FramegateError } from '../model/errors.js';
+import { FramegateError, messageOf } from '../model/errors.js';
 import { type Environment, FORMAT, type Run } from '../model/result.js';
 import { runVerdict } from '../model/verdict.js';
+import { Network } from '../network/network.js';
 import { headCommit } from '../revisions/head-commit.js';
 import { writeOutputs } from '../store/outputs.js';
 import { loadProject, type Project } from '../targets/project.js';
-import { DEFAULT_OUT, type SharedOptions } from './options.js';
+import { DEFAULT_OUT, isCi, type SharedOptions } from './options.js';
 
 /** What a command has to work with. */
 export interface Bench {
@@ -41,6 +42,7 @@ export async function conduct(
     machine: describeMachine(),
   };
   let lab: Lab | undefined;
+  let network: Network | undefined;
   let commit: Promise<Run['commit']> | undefined;
   let outcome: Outcome;
   try {
@@ -49,6 +51,8 @@ export async function conduct(
     // The work awaits it, unless the work fails first.
     ready.catch(() => {});
     const project = await loadProject(options);
+    network = new Network(project, options.record ? 'record' : isCi(options) ? 'refuse' : 'live');
+    lab.useNetwork(network);
     commit = headCommit(project.root);
     outcome = await work({ project, lab, environment: ready, folders, progress: options.onProgress ?? (() => {}) });
   } catch (error) {
@@ -59,6 +63,12 @@ export async function conduct(
     };
   }
   const closing = lab?.close();
+  try {
+    const notes = (await network?.close()) ?? [];
+    if (notes.length > 0) outcome.notes = [...(outcome.notes ?? []), ...notes];
+  } catch (error) {
+    outcome.error = [outcome.error ?? [], messageOf(error)].flat().join('\n');
+  }
   const { cases, ...rest } = outcome;
   const seconds = (Date.now() - started.getTime()) / 1000;
   const run: Run = {

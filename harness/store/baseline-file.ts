@@ -58,7 +58,7 @@ export const baselineSchema = fileSchema.transform(({ cases, causes, pictures },
   return references;
 });
 
-const byId = new Intl.Collator('en', { numeric: true }).compare;
+export const byId = new Intl.Collator('en', { numeric: true }).compare;
 const pictureKey = (png: string) => `png-${createHash('sha256').update(png).digest('hex').slice(0, 10)}`;
 
 /** One count to a line, in a fixed order and with no date, so that a diff shows what moved and nothing else. */

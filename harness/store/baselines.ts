@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { readdir, rm } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
 import { glob } from 'tinyglobby';
 import type { Reference } from '../model/baseline.js';
+import { FramegateError } from '../model/errors.js';
 import { baselineSchema, formatBaseline } from './baseline-file.js';
-import { fileNameFor } from './file-names.js';
-import { readStored, writeStored } from './stored-file.js';
+import { fileNameFor, foldCase } from './file-names.js';
+import { readStored, whileLocked, writeStored } from './stored-file.js';
 
 type References = Map<string, Reference>;
 
@@ -15,6 +16,16 @@ function readFile(path: string): Promise<References> {
   return existsSync(path)
     ? readStored(path, baselineSchema, { what: 'baseline', remedy: REMEDY })
     : Promise.resolve(new Map());
+}
+
+/** Two such files could be committed here, and could not be checked out on macOS or Windows. */
+async function refuseTwin(path: string): Promise<void> {
+  const name = basename(path);
+  const twin = (await readdir(dirname(path))).find((other) => foldCase(other) === foldCase(name));
+  if (twin === undefined || existsSync(path)) return;
+  throw new FramegateError(
+    `The baseline ${path} would differ only in case from ${twin}, and some disks cannot hold both. Delete that file, or give the target another name.`,
+  );
 }
 
 /** The baselines of a project: `baselines/<adapter>/<scenario>.json`. */
@@ -47,15 +58,18 @@ export class Baselines {
   }
 
   /** Sets the given cases, and removes those given as undefined. The file is read afresh, in case another run wrote it. */
-  async update(path: string, changes: ReadonlyMap<string, Reference | undefined>): Promise<void> {
-    const references = await readFile(path);
-    const before = formatBaseline(references);
-    for (const [id, reference] of changes) {
-      if (reference) references.set(id, reference);
-      else references.delete(id);
-    }
-    const after = formatBaseline(references);
-    if (references.size === 0) await rm(path, { force: true });
-    else if (after !== before) await writeStored(path, after);
+  update(path: string, changes: ReadonlyMap<string, Reference | undefined>): Promise<void> {
+    return whileLocked(path, async () => {
+      await refuseTwin(path);
+      const references = await readFile(path);
+      const before = formatBaseline(references);
+      for (const [id, reference] of changes) {
+        if (reference) references.set(id, reference);
+        else references.delete(id);
+      }
+      const after = formatBaseline(references);
+      if (references.size === 0) await rm(path, { force: true });
+      else if (after !== before) await writeStored(path, after);
+    });
   }
 }

@@ -11,3 +11,6 @@ export function fileNameFor(name: string): string {
   if (Buffer.byteLength(escaped) <= MAX_BYTES) return `${escaped}.json`;
   return `${[...escaped].slice(0, 30).join('')}~${createHash('sha256').update(name).digest('hex').slice(0, 16)}.json`;
 }
+
+/** Equal for two names that a disk which ignores case takes for one. Lower case alone would keep "ς" from "σ". */
+export const foldCase = (name: string) => name.normalize().toLowerCase().toUpperCase();

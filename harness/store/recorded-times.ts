@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { type Environment, FORMAT } from '../model/result.js';
-import { readStored, writeStored } from './stored-file.js';
+import { byId } from './baseline-file.js';
+import { readStored, whileLocked, writeStored } from './stored-file.js';
 
 const entrySchema = z.object({ madeWith: z.string(), times: z.record(z.string(), z.number().nonnegative()) });
 const fileSchema = z.object({
@@ -27,12 +28,20 @@ export async function readTimes(path: string): Promise<Map<string, RecordedTimes
 }
 
 /** Sets the given cases, and removes those given as undefined. */
-export async function updateTimes(
+export function updateTimes(
   path: string,
   { machine }: Environment,
   changes: ReadonlyMap<string, RecordedTimes | undefined>,
 ): Promise<void> {
-  const cases = [...new Map([...(await readTimes(path)), ...changes])].filter(([, recorded]) => recorded);
-  const file = { format: FORMAT, machine: `${machine.cpu}, ${machine.cores} cores`, cases: Object.fromEntries(cases) };
-  await writeStored(path, `${JSON.stringify(file, null, 2)}\n`);
+  return whileLocked(path, async () => {
+    const cases = [...new Map([...(await readTimes(path)), ...changes])]
+      .filter(([, recorded]) => recorded)
+      .sort(([a], [b]) => byId(a, b));
+    const file = {
+      format: FORMAT,
+      machine: `${machine.cpu}, ${machine.cores} cores`,
+      cases: Object.fromEntries(cases),
+    };
+    await writeStored(path, `${JSON.stringify(file, null, 2)}\n`);
+  });
 }

@@ -1,6 +1,7 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { mkdir, readFile, stat } from 'node:fs/promises';
-import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { FramegateError, messageOf } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
@@ -43,14 +44,43 @@ export async function readStored<Schema extends z.ZodType>(
   return validate(schema, data, name, remedy);
 }
 
-/** Replaces a file in one step: a crash or a full disk leaves the old one whole. */
+function unwritable(path: string, error: unknown): never {
+  throw new FramegateError(
+    `Could not write ${path}: ${messageOf(error)}. Any earlier file is intact. Check the free space and permissions.`,
+  );
+}
+
+/**
+ * Replaces a file in one step: a crash or a full disk leaves the old one whole. write-file-atomic will not do, since it
+ * takes the short write of a filling disk for success. The calls are synchronous so that Ctrl-C cannot fall between.
+ */
 export async function writeStored(path: string, content: string | Buffer): Promise<void> {
+  const target = existsSync(path) ? realpathSync(path) : path;
+  const draft = join(dirname(target), `.framegate-${randomUUID()}.tmp`);
   try {
-    await mkdir(dirname(path), { recursive: true });
-    await writeFileAtomic(path, content);
+    mkdirSync(dirname(target), { recursive: true });
+    writeFileSync(draft, content, { flush: true });
+    renameSync(draft, target);
   } catch (error) {
-    throw new FramegateError(
-      `Could not write ${path}: ${messageOf(error)}. Any earlier file is intact. Check the free space and permissions.`,
-    );
+    if (existsSync(draft)) rmSync(draft);
+    unwritable(path, error);
   }
+}
+
+/** The lock of a killed run is taken over after `stale` milliseconds, well within the retries. */
+const LOCKING = { realpath: false, stale: 10_000, retries: { retries: 600, minTimeout: 20, maxTimeout: 200 } };
+
+/** Runs a read, change and write of one file while no other run does. */
+export async function whileLocked(path: string, change: () => Promise<void>): Promise<void> {
+  // Importing it hooks the process's signals, which only a run that updates should do.
+  const { lock } = await import('proper-lockfile');
+  let lost: Error | undefined;
+  const onCompromised = (error: Error) => {
+    lost = error;
+  };
+  const release = await mkdir(dirname(path), { recursive: true })
+    .then(() => lock(path, { ...LOCKING, onCompromised }))
+    .catch((error) => unwritable(path, error));
+  await change().finally(() => (lost ? undefined : release()));
+  if (lost) throw new FramegateError(`Another run took over ${path} while this one was writing it. Run again.`);
 }

@@ -1,9 +1,10 @@
-import { existsSync } from 'node:fs';
-import { mkdtemp, rm, stat, writeFile } from 'node:fs/promises';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build, type Plugin } from 'esbuild';
+import { onExit } from 'signal-exit';
 import { PACKAGE_ROOT } from '../bundles.js';
 import { type CheckedConfig, configSchema } from '../model/config.js';
 import { FramegateError, messageOf } from '../model/errors.js';
@@ -45,13 +46,16 @@ async function importConfig(file: string): Promise<unknown> {
     define: { 'import.meta.url': url, 'import.meta.dirname': folder, __dirname: folder, __filename: name },
     banner: { js: `import { createRequire as __require$ } from 'node:module'; const require = __require$(${url});` },
   });
-  const scratch = await mkdtemp(join(tmpdir(), 'framegate-config-'));
+  const scratch = mkdtempSync(join(tmpdir(), 'framegate-config-'));
+  const remove = () => rmSync(scratch, { recursive: true, force: true });
+  const unhook = onExit(remove);
   try {
     const module = join(scratch, 'config.mjs');
     await writeFile(module, outputFiles[0]?.contents ?? '');
     return (await import(pathToFileURL(module).href)).default;
   } finally {
-    await rm(scratch, { recursive: true, force: true });
+    unhook();
+    remove();
   }
 }
 

@@ -2,7 +2,8 @@ import { once } from 'node:events';
 import { realpathSync, statSync } from 'node:fs';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
+import { unescape as decodePath } from 'node:querystring';
 import { lookup } from 'mrmime';
 import sirv from 'sirv';
 import { messageOf } from '../model/errors.js';
@@ -16,17 +17,29 @@ export type Router = (path: string, destination: string) => Promise<Content | un
 /** Isolation gives a 5 µs clock; `credentialless` does so without blocking other hosts' assets. */
 const ISOLATION = { 'cross-origin-opener-policy': 'same-origin', 'cross-origin-embedder-policy': 'credentialless' };
 
+/** Whether a path, once its links are followed, is still in `folder` and in nothing hidden. It throws if there is none. */
+function staysWithin(folder: string, segments: string[]): boolean {
+  const modules = segments.indexOf('node_modules');
+  const [top, real] = [[], modules < 0 ? segments : segments.slice(0, modules)].map((path) =>
+    realpathSync.native(join(folder, ...path)),
+  ) as [string, string];
+  if (!isWithin(top, real) || /(^|[\\/])\./.test(relative(top, real))) return false;
+  if (modules < 0) return true;
+  // A package may be a link to anywhere, and is then a root of its own.
+  const end = Math.min(modules + (segments[modules + 1]?.startsWith('@') ? 3 : 2), segments.length - 1);
+  return end > modules && staysWithin(join(folder, ...segments.slice(0, end)), segments.slice(end));
+}
+
 /**
- * The file at a URL path within a folder: never a dotfile, and never one outside it. Links lead outside only through
- * `node_modules`, where package managers put them.
+ * The file at a URL path within a folder: never a dotfile, and never one outside it. The only links that lead outside
+ * are the packages in `node_modules`, where package managers put them.
  */
 export function fileWithin(folder: string, path: string): string | undefined {
   const segments = path.split(/[\\/]/).filter(Boolean);
   if (path.includes('\0') || segments.some((segment) => segment.startsWith('.'))) return undefined;
   const file = join(folder, ...segments);
   try {
-    if (!statSync(file).isFile()) return undefined;
-    return segments.includes('node_modules') || isWithin(realpathSync(folder), realpathSync(file)) ? file : undefined;
+    return statSync(file).isFile() && staysWithin(folder, segments) ? file : undefined;
   } catch {
     return undefined;
   }
@@ -35,7 +48,7 @@ export function fileWithin(folder: string, path: string): string | undefined {
 async function respond(route: Router, request: IncomingMessage, response: ServerResponse): Promise<void> {
   // Another name for this address means a foreign page is trying to read the project through DNS.
   if (request.headers.host !== `127.0.0.1:${request.socket.localPort}`) return void response.writeHead(403).end();
-  const path = decodeURIComponent(new URL(`http://host${request.url}`).pathname);
+  const path = decodePath(new URL(`http://host${request.url}`).pathname);
   const content = await route(path, String(request.headers['sec-fetch-dest'] ?? ''));
   for (const [name, value] of Object.entries(ISOLATION)) response.setHeader(name, value);
   if (!content) return void response.writeHead(404).end();

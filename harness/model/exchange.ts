@@ -1,0 +1,29 @@
+/** Stands for the page's origin, whose port changes from run to run. */
+export const PAGE_ORIGIN = '{origin}';
+
+/** What tells one request to another host from the next. It holds no credential. */
+export interface RequestKey {
+  method: string;
+  url: string;
+  /** The Range header, where the server honoured it. */
+  range?: string;
+  /** A hash of the request's body. */
+  sent?: string;
+}
+
+export interface Reply {
+  status: number;
+  /** By lower-case name. */
+  headers: Record<string, string>;
+  /** Decompressed. */
+  body: Buffer;
+}
+
+export interface Exchange extends RequestKey, Reply {
+  /** A hash of the values taken out of the URL, kept only where they chose the reply, as `?key=tile-7` may. */
+  variant?: string;
+}
+
+/** The same for all ranges and variants of one thing. */
+export const resourceOf = ({ method, url, sent = '' }: RequestKey) => `${url} ${method} ${sent}`;
+export const keyOf = (request: RequestKey) => `${resourceOf(request)} ${request.range ?? ''}`;
