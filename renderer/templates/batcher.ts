@@ -48,9 +48,9 @@ export class Batcher {
     for (const instanceRoot of this.#seats.keys()) {
       if (instanceRoot.parent !== this.root) instanceRoot.updateWorldMatrix(true, true);
     }
-    const scene = batchableIn(this.root);
+    const scope = scopeOf(this.root);
     for (const seats of this.#seats.values()) {
-      for (const seat of seats) this.#place(seat, scene);
+      for (const seat of seats) this.#place(seat, scope);
     }
     for (const [key, batch] of this.#batches) {
       if (this.#inUse.has(batch)) batch.flush();
@@ -59,10 +59,10 @@ export class Batcher {
     this.#inUse.clear();
   }
 
-  #place(seat: Seat, scene: Object3D | undefined): void {
+  #place(seat: Seat, scope: Object3D | undefined): void {
     const { part } = seat;
     part.batchRoot = undefined;
-    if (scene && batchableIn(part) === scene && canBatch(part, this.#batchTransparent)) {
+    if (scope && scopeOf(part) === scope && canBatch(part, this.#batchTransparent)) {
       const mirrored = part.matrixWorld.determinant() < 0;
       if (!seat.batch?.accepts(part, mirrored)) seat.batch = this.#batchFor(part, mirrored);
       seat.batch.add(part);
@@ -82,8 +82,15 @@ export class Batcher {
   }
 }
 
-/** The top of the object's tree, unless the object is hidden, or in a render bundle, which skips the view test. */
-function batchableIn(object: Object3D): Object3D | undefined {
+/**
+ * What an object must share with the batches to be drawn by them: the top of its tree, or the nearest clipping group or
+ * level of detail, which three applies only while it draws. None for an object that is hidden, or in a render bundle,
+ * which skips the view test.
+ */
+function scopeOf(object: Object3D): Object3D | undefined {
+  const { parent } = object;
   if (!object.visible || 'isBundleGroup' in object) return undefined;
-  return object.parent ? batchableIn(object.parent) : object;
+  if (!parent) return object;
+  const outer = scopeOf(parent);
+  return outer && ('isClippingGroup' in object || 'isLOD' in parent) ? object : outer;
 }

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import { Group, Matrix4, MeshBasicMaterial, MeshPhysicalMaterial, Scene, ShaderMaterial } from 'three';
-import { BundleGroup } from 'three/webgpu';
+import { Group, LOD, Matrix4, MeshBasicMaterial, MeshPhysicalMaterial, Scene, ShaderMaterial } from 'three';
+import { BundleGroup, ClippingGroup } from 'three/webgpu';
 import { expect, test } from 'vitest';
 import { TemplateLibrary } from '../../../renderer/templates/index.js';
 import { rigid } from './models.js';
@@ -65,6 +65,24 @@ test('an instance in a render bundle is left out of the batch', () => {
   library.instantiate(template, bundle);
   scene.add(bundle);
   expect(sizes()).toEqual([1, 2]);
+});
+
+test('an instance is batched only with those that the same group clips', () => {
+  const { library, template, scene, sizes } = stage(2);
+  const clipped = new ClippingGroup();
+  library.instantiate(template, clipped);
+  scene.add(clipped);
+  expect(sizes()).toEqual([1, 2]);
+  clipped.add(library.root);
+  expect(sizes()).toEqual([3]);
+});
+
+test('levels of detail stay out of the batch, since three picks one only after the batch is filled', () => {
+  const { library, template, scene, sizes } = stage(2);
+  const detail = new LOD();
+  for (const distance of [0, 10]) detail.addLevel(library.instantiate(template).root, distance);
+  scene.add(detail);
+  expect(sizes()).toEqual([1, 1, 2]);
 });
 
 test('batchTransparent batches transparent meshes too', () => {
