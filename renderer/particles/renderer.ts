@@ -46,19 +46,22 @@ export class ParticleRenderer {
     const cache = this.#cache;
     if (cache.disposed) throw new Error('This particle renderer was disposed. Make a new one to draw again.');
     let drawn = 0;
-    for (const { id, data, live } of systems) {
-      if (live === 0) continue;
-      if (drawn === 0 && gl.isContextLost()) break;
-      this.#shared ??= { program: new ParticleProgram(gl), corners: createCornerBuffer(gl) };
-      const buffers = cache.acquire(id, Math.floor(data.length / FLOATS_PER_PARTICLE), this.#shared.corners);
-      if (!buffers || !cache.upload(id, data, live)) continue;
-      if (drawn === 0) this.#shared.program.use(view);
-      gl.bindVertexArray(buffers.vertexArray);
-      gl.drawArraysInstanced(gl.TRIANGLES, 0, CORNERS_PER_PARTICLE, live);
-      drawn++;
+    try {
+      for (const { id, data, live } of systems) {
+        if (live === 0) continue;
+        if (drawn === 0 && gl.isContextLost()) break;
+        this.#shared ??= { program: new ParticleProgram(gl), corners: createCornerBuffer(gl) };
+        const buffers = cache.acquire(id, Math.floor(data.length / FLOATS_PER_PARTICLE), this.#shared.corners);
+        if (!buffers || !cache.upload(id, data, live)) continue;
+        if (drawn === 0) this.#shared.program.use(view);
+        gl.bindVertexArray(buffers.vertexArray);
+        gl.drawArraysInstanced(gl.TRIANGLES, 0, CORNERS_PER_PARTICLE, live);
+        drawn++;
+      }
+    } finally {
+      // Other code that sets attributes would otherwise change the last system's vertex array for good.
+      if (drawn > 0) gl.bindVertexArray(null);
     }
-    // Other code that sets attributes would otherwise change the last system's vertex array for good.
-    if (drawn > 0) gl.bindVertexArray(null);
     return drawn;
   }
 
