@@ -7,6 +7,8 @@ import type { SplatValues } from './splat-shader.js';
 
 /** three draws the scene into a linear target, then copies that to the canvas with one more build and one more draw. */
 export const OUTPUT_PASS = 1;
+/** What the renderer holds for itself, chiefly for that pass. */
+export const RENDERER_OBJECTS = { webgpu: 6, webgl2: 10 };
 
 interface Part extends SplatMaterial {
   mesh: Mesh;
@@ -92,13 +94,13 @@ export async function createGalaxy(
         animate(taskSeconds);
       },
     },
-    async dispose() {
+    // The renderer stays: its own `dispose` frees all that it ever drew, and would hide a leak.
+    dispose() {
       for (const { material, values } of parts) {
         material.dispose();
         values.splats.dispose();
       }
       for (const resource of [geometry, ...colourMaps]) resource.dispose();
-      await renderer.dispose();
     },
   };
 }

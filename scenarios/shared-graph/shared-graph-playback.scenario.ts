@@ -1,5 +1,5 @@
 import { defineScenario } from 'framegate';
-import { createGalaxy, OUTPUT_PASS } from './galaxy.js';
+import { createGalaxy, OUTPUT_PASS, RENDERER_OBJECTS } from './galaxy.js';
 
 const WARMUP_FRAMES = 2;
 const TIME_POINTS = 50;
@@ -37,7 +37,7 @@ export default defineScenario({
     { where: { variant: 'shared' }, metric: 'frame.pipelines', equals: 0 },
     { where: { variant: 'per-material' }, metric: 'frame.nodeBuilds', equals: REVEALED_PARTS / TIME_POINTS },
     { metric: 'frame.draws', equals: (partDraws + OUTPUT_PASS * TIME_POINTS) / TIME_POINTS },
-    { metric: 'teardown.objectsKept', equals: 0 },
+    { metric: 'teardown.objectsKept', equals: ({ backend }) => RENDERER_OBJECTS[backend] },
     { samePictureOver: 'variant' },
   ],
 });
