@@ -1,6 +1,6 @@
+import { linkProgram } from '../common/link.js';
 import { type BatcherHost, type Color, WHITE } from './batcher.js';
 import type { Geometry } from './geometry.js';
-import { linkProgram } from './link.js';
 import { checkSampled, type Sampled, type Texture, whiteTexture } from './texture.js';
 
 export interface Mesh {

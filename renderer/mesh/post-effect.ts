@@ -1,5 +1,5 @@
+import { linkProgram } from '../common/link.js';
 import type { Batcher, BatcherHost } from './batcher.js';
-import { linkProgram } from './link.js';
 import { RenderTarget } from './render-target.js';
 
 const VERTEX = `

@@ -1,5 +1,5 @@
+import { linkProgram } from '../common/link.js';
 import { type Batcher, type BatcherHost, type Color, WHITE } from './batcher.js';
-import { linkProgram } from './link.js';
 import { checkSampled, type Sampled, type Texture, whiteTexture } from './texture.js';
 
 /** A rectangle in pixels, from the top left of the target. */

@@ -1,5 +1,6 @@
+import { isMirrored } from '../common/mirroring.js';
 import type { Batcher, BatcherHost, Color } from './batcher.js';
-import { Culling, isMirrored } from './culling.js';
+import { Culling } from './culling.js';
 import { MeshBatcher, type MeshDrawer } from './mesh-batcher.js';
 import type { Mesh } from './mesh-program.js';
 import type { PostEffect } from './post-effect.js';

@@ -1,4 +1,4 @@
-import { linkProgram } from '../mesh/link.js';
+import { linkProgram } from '../common/link.js';
 
 export interface ParticleView {
   /** World to camera, and camera to clip space: 16 numbers each, column by column. */

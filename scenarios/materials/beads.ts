@@ -1,7 +1,7 @@
 import type { Frame, MeshData } from '../../renderer/materials/index.js';
+import { GOLDEN_ANGLE } from '../common/golden-angle.js';
 
 const [SEGMENTS, RINGS] = [14, 8];
-const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 const [DISTANCE, FOCAL_LENGTH, NEAR] = [4, 3.3, 1];
 
 /** A camera on the z axis with an infinite far plane, a warm sun and a cool lamp. */

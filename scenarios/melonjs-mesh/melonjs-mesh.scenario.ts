@@ -1,8 +1,8 @@
 import { defineScenario } from 'framegate';
 import { Application, Mesh, state, Vector3d, video, WebGLRenderer } from 'melonjs';
-import { cube, panelImage } from '../mesh-depth/artwork.js';
-import { waitForGpu } from '../mesh-depth/context.js';
-import { createGlobe } from '../mesh-depth/globe.js';
+import { cube, panelImage } from '../common/artwork.js';
+import { waitForGpu } from '../common/context.js';
+import { createGlobe } from '../common/globe.js';
 
 const X_AXIS = new Vector3d(1, 0, 0);
 const Y_AXIS = new Vector3d(0, 1, 0);
@@ -105,6 +105,7 @@ export default defineScenario({
     { metric: 'frame.vertices', equals: ({ n }) => 36 * n },
     { metric: 'frame.draws', equals: ({ n }) => n },
     { metric: 'frame.objectsCreated', equals: 0 },
+    // `destroy` gives up the whole context, so this cannot show a leak of single objects.
     { metric: 'teardown.objectsKept', equals: 0 },
   ],
 });

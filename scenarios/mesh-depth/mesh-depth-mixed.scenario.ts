@@ -1,8 +1,8 @@
 import { defineScenario } from 'framegate';
 import { PostEffect, Texture } from '../../renderer/mesh/index.js';
-import { glowImage, sunset } from './artwork.js';
-import { waitForGpu } from './context.js';
-import { place } from './matrices.js';
+import { glowImage, sunset } from '../common/artwork.js';
+import { waitForGpu } from '../common/context.js';
+import { place } from '../common/matrices.js';
 import { createStage, NIGHT, VARIANTS } from './stage.js';
 
 const OUTLINE = `

@@ -1,6 +1,6 @@
 import { defineScenario } from 'framegate';
 import type { Mesh } from '../../renderer/mesh/index.js';
-import { waitForGpu } from './context.js';
+import { waitForGpu } from '../common/context.js';
 import { createStage, NIGHT, VARIANTS } from './stage.js';
 
 export default defineScenario({

@@ -1,8 +1,8 @@
 import { type Color, Geometry, type Mesh, Renderer, Texture } from '../../renderer/mesh/index.js';
-import { cube, panelImage } from './artwork.js';
-import { webgl2 } from './context.js';
-import { createGlobe } from './globe.js';
-import { perspective, place } from './matrices.js';
+import { cube, panelImage } from '../common/artwork.js';
+import { webgl2 } from '../common/context.js';
+import { createGlobe } from '../common/globe.js';
+import { perspective, place } from '../common/matrices.js';
 import { PerMeshBatcher } from './per-mesh-batcher.js';
 
 export const VARIANTS = ['per-mesh', 'batched'] as const;

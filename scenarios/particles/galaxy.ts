@@ -1,7 +1,7 @@
 import { FLOATS_PER_PARTICLE, type ParticleSystem, type ParticleView } from '../../renderer/particles/index.js';
-import { sunset } from '../mesh-depth/artwork.js';
-import { webgl2 } from '../mesh-depth/context.js';
-import { perspective, place } from '../mesh-depth/matrices.js';
+import { sunset } from '../common/artwork.js';
+import { webgl2 } from '../common/context.js';
+import { perspective, place } from '../common/matrices.js';
 
 /** A particle system that is a bright head and a fading tail, on a circle around the origin. */
 export interface Comet extends ParticleSystem {

@@ -1,8 +1,8 @@
 import { defineScenario } from 'framegate';
 import { FLOATS_PER_PARTICLE, ParticleRenderer } from '../../renderer/particles/index.js';
-import { sunset } from '../mesh-depth/artwork.js';
-import { waitForGpu } from '../mesh-depth/context.js';
-import { place } from '../mesh-depth/matrices.js';
+import { sunset } from '../common/artwork.js';
+import { waitForGpu } from '../common/context.js';
+import { place } from '../common/matrices.js';
 import { createSky } from './galaxy.js';
 
 const STARS = 100_000;

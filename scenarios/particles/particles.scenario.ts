@@ -1,6 +1,6 @@
 import { defineScenario } from 'framegate';
 import { ParticleRenderer } from '../../renderer/particles/index.js';
-import { waitForGpu } from '../mesh-depth/context.js';
+import { waitForGpu } from '../common/context.js';
 import { createComets, createSky, moveComet } from './galaxy.js';
 import { UncachedRenderer } from './uncached-renderer.js';
 

@@ -1,9 +1,9 @@
 import { Color, DirectionalLight, Fog, HemisphereLight, PerspectiveCamera, Scene, WebGLRenderer } from 'three';
+import { GOLDEN_ANGLE } from '../common/golden-angle.js';
 import type { Fleet } from './fleet.js';
 import { CLIP_SECONDS } from './windmill.js';
 
 const SKY = 0x5fa8e0;
-const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 /** Spreads `n` isles over a disc that is wholly in view, smaller as they are more. Returns what draws them. */
 export function createArchipelago(canvas: HTMLCanvasElement, fleet: Fleet, n: number, random: () => number) {

@@ -7,7 +7,13 @@ const SCENARIO = 'tests/renderer/materials/cost-scene.ts';
 
 test('cost(), taken in Node, agrees with what the spies count in the browser', async () => {
   const project = createProject({ 'cost.scenario.ts': `export { default } from './${SCENARIO}';` })
-    .copy('renderer/materials', 'scenarios/materials/beads.ts', SCENARIO, 'tests/fixtures/formats/material-1.json')
+    .copy(
+      'renderer',
+      'scenarios/common',
+      'scenarios/materials/beads.ts',
+      SCENARIO,
+      'tests/fixtures/formats/material-1.json',
+    )
     .linkModules();
   const { status, stdout } = await project.framegate('run', '--counts-only');
   expect(status, stdout).toBe(0);

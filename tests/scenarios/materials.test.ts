@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
-import { createProject } from '../support/project.js';
+import { copyOfSystems } from '../support/scenario-gate.js';
 
-const copyOfSystem = () => createProject().copy('renderer/materials', 'scenarios/materials').linkModules();
+const FOLDER = 'scenarios/materials';
 const caseOf = (project, id) => project.result().cases.find((each) => each.id === `materials/${id}`);
 
 test('a master costs one pipeline at any size, and the control one for each instance', async () => {
-  const project = copyOfSystem();
+  const project = copyOfSystems();
   const filters = ['--filter', 'variant=master', '--filter', 'variant=per-instance/n=15'];
-  const { status, stdout } = await project.framegate('run', '--counts-only', ...filters);
+  const { status, stdout } = await project.framegate('run', FOLDER, '--counts-only', ...filters);
   expect(status, stdout).toBe(0);
   for (const [id, builds] of [
     ['variant=master/n=15', 1],
@@ -24,8 +24,8 @@ test('a master costs one pipeline at any size, and the control one for each inst
 });
 
 test('material compilation is timed', async () => {
-  const project = copyOfSystem();
-  const { status, stdout } = await project.framegate('run', '--filter', 'variant=master/n=15');
+  const project = copyOfSystems();
+  const { status, stdout } = await project.framegate('run', FOLDER, '--filter', 'variant=master/n=15');
   expect(status, stdout).toBe(0);
   const { metrics } = caseOf(project, 'variant=master/n=15').head;
   expect(metrics['task.compileMaster']).toBeGreaterThan(0);
@@ -34,8 +34,8 @@ test('material compilation is timed', async () => {
 
 test('a copy with the instance in the pipeline key fails the gate on startup.pipelines', async () => {
   const file = 'renderer/materials/gpu/pipeline-cache.ts';
-  const project = copyOfSystem().edit(file, 'material.state.program.key', 'material.state.program.key + material.id');
-  const { status, stdout } = await project.framegate('run', '--counts-only', '--filter', 'variant=master/n=15');
+  const project = copyOfSystems().edit(file, 'material.state.program.key', 'material.state.program.key + material.id');
+  const { status, stdout } = await project.framegate('run', FOLDER, '--counts-only', '--filter', 'variant=master/n=15');
   expect(status, stdout).toBe(1);
   const { findings, head } = caseOf(project, 'variant=master/n=15');
   const failing = findings.filter(({ fails }) => fails);

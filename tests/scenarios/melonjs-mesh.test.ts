@@ -1,16 +1,16 @@
 import { expect, test } from 'vitest';
-import { copyOfSystems, gate } from '../renderer/mesh/gate.js';
+import { copyOfSystems, gate } from '../support/scenario-gate.js';
 
 const FOLDER = 'scenarios/melonjs-mesh';
 
 test('the published engine clears depth once for all its meshes', async () => {
-  const run = await gate(copyOfSystems(FOLDER).linkModules(), FOLDER, 'n=15');
+  const run = await gate(copyOfSystems(), FOLDER, 'n=15');
   expect(run).toMatchObject({ status: 0, errors: [], failed: [] });
   expect(run.values('frame.depthClears')).toEqual({ 'melonjs-mesh/n=15': 1 });
 });
 
 test('an engine on Canvas 2D is an error, not a pass', async () => {
-  const project = copyOfSystems(FOLDER).linkModules();
+  const project = copyOfSystems();
   project.edit(`${FOLDER}/melonjs-mesh.scenario.ts`, 'video.WEBGL', 'video.CANVAS');
   const run = await gate(project, FOLDER, 'n=15');
   expect(run).toMatchObject({ status: 2, errors: [expect.stringContaining('fell back to Canvas 2D')] });

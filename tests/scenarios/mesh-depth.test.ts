@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { copyOfSystems, gate } from '../renderer/mesh/gate.js';
+import { copyOfSystems, gate } from '../support/scenario-gate.js';
 
 const SCENARIO = 'scenarios/mesh-depth/mesh-depth.scenario.ts';
 const BATCHER = 'renderer/mesh/mesh-batcher.ts';

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { copyOfSystems, gate } from '../renderer/mesh/gate.js';
+import { copyOfSystems, gate } from '../support/scenario-gate.js';
 
 const FOLDER = 'scenarios/particles';
 const SCENARIO = `${FOLDER}/particles.scenario.ts`;
 const CASE = 'particles/variant=cached/n=15';
 
 test('the cache and its control meet their expectations, through growth, removal and a lost context', async () => {
-  const run = await gate(copyOfSystems(FOLDER), FOLDER, 'n=15', 'lifecycle', 'context-loss');
+  const run = await gate(copyOfSystems(), FOLDER, 'n=15', 'lifecycle', 'context-loss');
   expect(run).toMatchObject({ status: 0, errors: [], failed: [] });
   expect(run.values('frame.objectsCreated')).toEqual({
     'particles/variant=cached/n=15': 0,
@@ -38,7 +38,7 @@ test.each([
   ],
   ['a leaked buffer', 'cache.ts', 'this.#gl.deleteBuffer(buffers.instances);', '', 'teardown.objectsKept', 15],
 ])('%s fails on its metric', async (_, file, from, to, metric, value) => {
-  const run = await gate(copyOfSystems(FOLDER).edit(`renderer/particles/${file}`, from, to), SCENARIO, CASE);
+  const run = await gate(copyOfSystems().edit(`renderer/particles/${file}`, from, to), SCENARIO, CASE);
   expect(run).toMatchObject({ status: 1, failed: expect.arrayContaining([metric]) });
   expect(run.values(metric)).toEqual({ [CASE]: value });
 });

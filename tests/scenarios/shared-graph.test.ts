@@ -1,21 +1,19 @@
 import { expect, test } from 'vitest';
-import { createProject } from '../support/project.js';
+import { copyOfSystems, gate } from '../support/scenario-gate.js';
 
-const copy = () => createProject().copy('renderer/shared-graph', 'scenarios/shared-graph').linkModules();
 const smallest = (variant, backend) => `shared-graph/variant=${variant}/backend=${backend}/n=15`;
 
 async function count(project, ...ids) {
-  const { status } = await project.framegate('run', '--counts-only', ...ids.flatMap((id) => ['--filter', id]));
-  const { cases } = project.result();
-  expect(cases.map(({ id }) => id).sort()).toEqual(ids.toSorted());
-  return { status, cases, failures: cases.flatMap(({ findings }) => findings.filter(({ fails }) => fails)) };
+  const run = await gate(project, 'scenarios/shared-graph', ...ids);
+  expect(run.cases.map(({ id }) => id).sort()).toEqual(ids.toSorted());
+  return run;
 }
 
 test('an unchanged copy passes, with 2 builds against 16 on each backend', async () => {
   const ids = ['per-material', 'shared'].flatMap((variant) =>
     ['webgpu', 'webgl2'].map((api) => smallest(variant, api)),
   );
-  const { status, cases } = await count(copy(), ...ids);
+  const { status, cases } = await count(copyOfSystems(), ...ids);
   expect(status).toBe(0);
   for (const { params, head } of cases) {
     expect(head.api).toBe(params.backend);
@@ -24,23 +22,31 @@ test('an unchanged copy passes, with 2 builds against 16 on each backend', async
 });
 
 test('a key per material fails on its builds', async () => {
-  const project = copy().edit(
+  const project = copyOfSystems().edit(
     'renderer/shared-graph/material.ts',
     'configurationOf(key, values);',
     'configurationOf({ ...key, material: graphs.size }, values);',
   );
-  const { status, failures } = await count(project, smallest('shared', 'webgpu'));
+  const { status, failing } = await count(project, smallest('shared', 'webgpu'));
   expect(status).toBe(1);
-  expect(failures).toContainEqual(expect.objectContaining({ metric: 'startup.nodeBuilds' }));
+  expect(failing).toContainEqual(expect.objectContaining({ metric: 'startup.nodeBuilds' }));
+});
+
+test('a disposal that does not reach three fails on teardown.objectsKept', async () => {
+  const project = copyOfSystems().edit('renderer/shared-graph/material.ts', 'super.dispose();', '');
+  expect(await count(project, smallest('shared', 'webgpu'))).toMatchObject({
+    status: 1,
+    failed: ['teardown.objectsKept'],
+  });
 });
 
 test("uniforms that keep the first material's values fail on the picture", async () => {
-  const project = copy().edit(
+  const project = copyOfSystems().edit(
     'renderer/shared-graph/forwarder.ts',
     'input.value = values[name];',
     "if ('isTextureNode' in input) input.value = values[name];",
   );
-  const { status, failures } = await count(project, smallest('per-material', 'webgl2'), smallest('shared', 'webgl2'));
+  const { status, failing } = await count(project, smallest('per-material', 'webgl2'), smallest('shared', 'webgl2'));
   expect(status).toBe(1);
-  expect(failures).toContainEqual(expect.objectContaining({ message: expect.stringMatching(/picture/i) }));
+  expect(failing).toContainEqual(expect.objectContaining({ message: expect.stringMatching(/picture/i) }));
 });

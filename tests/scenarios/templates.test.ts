@@ -1,26 +1,28 @@
 import { expect, test } from 'vitest';
-import { gate } from '../renderer/mesh/gate.js';
-import { createProject } from '../support/project.js';
+import { copyOfSystems, gate } from '../support/scenario-gate.js';
 
 const SCENARIO = 'scenarios/templates';
 const CASE = 'templates/variant=instanced/n=15';
-const copy = () => createProject().copy('renderer/templates', SCENARIO).linkModules();
 
 test('templates and their control meet their expectations, with the same picture', async () => {
-  const run = await gate(copy(), SCENARIO, 'n=15');
+  const run = await gate(copyOfSystems(), SCENARIO, 'n=15');
   expect(run).toMatchObject({ status: 0, errors: [], failed: [] });
   expect(run.values('frame.draws')).toEqual({ [CASE]: 3, 'templates/variant=cloned/n=15': 45 });
 });
 
 test('instancing off fails on frame.draws', async () => {
-  const project = copy().edit('renderer/templates/batcher.ts', 'canBatch(part, this.#batchTransparent)', 'false');
+  const project = copyOfSystems().edit(
+    'renderer/templates/batcher.ts',
+    'canBatch(part, this.#batchTransparent)',
+    'false',
+  );
   const run = await gate(project, SCENARIO, CASE);
   expect(run).toMatchObject({ status: 1, failed: ['frame.bufferBytes', 'frame.draws', 'startup.bufferBytes'] });
   expect(run.values('frame.draws')).toEqual({ [CASE]: 45 });
 });
 
 test('a disposal that frees no geometry fails on teardown.objectsKept', async () => {
-  const project = copy().edit(
+  const project = copyOfSystems().edit(
     'renderer/templates/resources.ts',
     '[this.#geometries, this.#materials]',
     '[this.#materials]',

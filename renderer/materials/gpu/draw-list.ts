@@ -1,8 +1,9 @@
+import { isMirrored } from '../../common/mirroring.js';
 import { MaterialError } from '../material-error.js';
 import type { SceneObject } from './frame.js';
 import type { MaterialBindings } from './material-bindings.js';
 import type { Mesh, MeshBuffers, Submesh } from './mesh.js';
-import { isMirrored, isNumbers } from './transform.js';
+import { isNumbers } from './number-list.js';
 
 export interface Draw {
   objectIndex: number;

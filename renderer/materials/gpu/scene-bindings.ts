@@ -1,7 +1,7 @@
 import { LIMITS } from '../limits.js';
 import { MaterialError } from '../material-error.js';
 import type { Frame, SceneObject, Vec3 } from './frame.js';
-import { isNumbers } from './transform.js';
+import { isNumbers } from './number-list.js';
 
 /** The spacing of objects in their buffer: a dynamic offset that every device accepts. */
 export const OBJECT_BYTES = 256;

@@ -1,14 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { fixturePage } from '../../support/fixture-page.js';
-import { REPOSITORY } from '../../support/project.js';
+import { manualExample } from '../../support/manual.js';
 
-const manual = readFileSync(new URL('../../../docs/systems/materials.md', import.meta.url), 'utf8');
-const browser = fixturePage(import.meta.url, {
-  entryPoints: undefined,
-  stdin: { contents: /```ts\n(.*?)```/s.exec(manual)[1], loader: 'ts', resolveDir: REPOSITORY },
-  alias: { 'framegate/renderer/materials': './renderer/materials/index.ts' },
-});
+const browser = fixturePage(import.meta.url, { entryPoints: undefined, ...manualExample('materials') });
 
 test("the manual's example draws a red triangle", async () => {
   const { report, pixel } = await browser.page.evaluate(async () => {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { benchPage } from './bench.js';
+import { benchPage } from '../../support/gl-bench.js';
 
 const run = benchPage(new URL('./fixture.ts', import.meta.url));
 

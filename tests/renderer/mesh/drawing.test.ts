@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { benchPage } from './bench.js';
+import { benchPage } from '../../support/gl-bench.js';
 
 const run = benchPage(new URL('./fixture.ts', import.meta.url));
 const UPRIGHT = ['red', 'green', 'blue', 'white'];

@@ -1,7 +1,7 @@
 import * as library from '../../../renderer/mesh/index.js';
 import { MeshBatcher } from '../../../renderer/mesh/mesh-batcher.js';
 import { PerMeshBatcher } from '../../../scenarios/mesh-depth/per-mesh-batcher.js';
-import * as recorder from './recorder.js';
+import * as recorder from '../../support/gl-recorder.js';
 
 const { COLORS, createContext, names, pixelAt, record } = recorder;
 

@@ -1,21 +1,12 @@
-import { readFileSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { expect, test } from 'vitest';
 import { fixturePage } from '../../support/fixture-page.js';
+import { manualExample } from '../../support/manual.js';
 
-const fixture = fixturePage(new URL('./recorder.ts', import.meta.url));
-const inRepository = (path) => fileURLToPath(new URL(`../../../${path}`, import.meta.url));
+const fixture = fixturePage(new URL('../../support/gl-recorder.ts', import.meta.url));
 
 test.each(['mesh', 'particles'])('the example in docs/systems/%s.md draws blue at the centre', async (system) => {
-  const [, contents] = readFileSync(inRepository(`docs/systems/${system}.md`), 'utf8').match(/```js\n(.*?)```/s);
-  const alias = { [`framegate/renderer/${system}`]: inRepository(`renderer/${system}/index.ts`) };
-  const { outputFiles } = await build({
-    stdin: { contents, resolveDir: inRepository('') },
-    alias,
-    bundle: true,
-    write: false,
-  });
+  const { outputFiles } = await build(manualExample(system));
 
   await fixture.reload();
   await fixture.page.setContent('<canvas width="33" height="33"></canvas>');

@@ -1,5 +1,5 @@
 import * as library from '../../../renderer/particles/index.js';
-import * as recorder from '../mesh/recorder.js';
+import * as recorder from '../../support/gl-recorder.js';
 
 const { COLORS, createContext, contextEvent, pixelAt, record } = recorder;
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { benchPage } from '../mesh/bench.js';
+import { benchPage } from '../../support/gl-bench.js';
 
 const run = benchPage(new URL('./fixture.ts', import.meta.url));
 
@@ -22,6 +22,16 @@ test('a warm system is one upload and one instanced draw of six vertices', async
     ],
     row: ['white', 'green', 'blue'],
   });
+});
+
+test("a refused system leaves no other system's vertex array bound", async () => {
+  const result = await run(({ gl, ParticleRenderer, camera, system, messageOf }) => {
+    const renderer = new ParticleRenderer(gl);
+    renderer.draw([system(1, ['red']), system(2, ['red'])], camera);
+    const message = messageOf(() => renderer.draw([system(1, ['red']), system(2, ['red'], 2)], camera));
+    return { message, isBound: gl.getParameter(gl.VERTEX_ARRAY_BINDING) !== null };
+  });
+  expect(result).toEqual({ message: expect.stringContaining('system 2 has 2 live'), isBound: false });
 });
 
 test('particles that died are not drawn, and a system that grows draws its new ones', async () => {

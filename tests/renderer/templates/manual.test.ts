@@ -1,24 +1,14 @@
-import { readFileSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { expect, test } from 'vitest';
 import { fixturePage } from '../../support/fixture-page.js';
+import { manualExample } from '../../support/manual.js';
 import { gltfServer } from './gltf-server.js';
 
 const fixture = fixturePage(new URL('./pixels.ts', import.meta.url));
 const publish = gltfServer();
-const resolveDir = fileURLToPath(new URL('../../..', import.meta.url));
 
 test("the manual's example does what its comments say", async () => {
-  const [, example] = readFileSync(`${resolveDir}docs/systems/templates.md`, 'utf8').match(/```js\n(.*?)```/s);
-  const { outputFiles } = await build({
-    stdin: { contents: `${example}\nexport { scene, robot };`, resolveDir },
-    alias: { 'framegate/renderer/templates': './renderer/templates/index.ts' },
-    absWorkingDir: resolveDir,
-    bundle: true,
-    format: 'esm',
-    write: false,
-  });
+  const { outputFiles } = await build({ ...manualExample('templates', 'export { scene, robot };'), format: 'esm' });
   const script = outputFiles[0].text.replace('robot.glb', await publish('LINEAR keys', 'glb'));
 
   const seen = await fixture.page.evaluate(async (script) => {

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { fixturePage } from '../../support/fixture-page.js';
+import { fixturePage } from './fixture-page.js';
 
 /** Returns a function that runs `work` in the page on a fresh bench of the fixture, and fails on any GL error. */
 export function benchPage(fixtureUrl) {

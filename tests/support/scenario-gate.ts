@@ -1,8 +1,8 @@
-import { createProject } from '../../support/project.js';
+import { createProject } from './project.js';
 
-/** A project with a copy of the mesh and particle systems, and the given scenario folders beside `mesh-depth`. */
-export function copyOfSystems(...scenarios) {
-  return createProject().copy('renderer/mesh', 'renderer/particles', 'scenarios/mesh-depth', ...scenarios);
+/** A project with a copy of the renderer systems and their scenarios, to break. */
+export function copyOfSystems() {
+  return createProject().copy('renderer', 'scenarios').linkModules();
 }
 
 /** Counts the cases that match a filter. With no baselines, only the scenarios' own expectations can fail. */
@@ -13,6 +13,8 @@ export async function gate(project, target, ...filters) {
   const failing = cases.flatMap(({ findings }) => findings.filter(({ fails }) => fails));
   return {
     status,
+    cases,
+    failing,
     errors: cases.flatMap(({ error }) => error ?? []),
     failed: [...new Set(failing.map(({ metric, kind }) => metric ?? kind))].sort(),
     values: (metric) => Object.fromEntries(cases.map(({ id, head }) => [id, head?.metrics[metric]])),

@@ -1,4 +1,5 @@
 import { sunset } from './artwork.js';
+import { GOLDEN_ANGLE } from './golden-angle.js';
 import type { Vector } from './matrices.js';
 
 export interface Satellite {
@@ -8,7 +9,6 @@ export interface Satellite {
   pitch: number;
 }
 
-const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 const TILT = 0.4;
 
 /** Points spread evenly over a turning unit sphere, each with a tumble of its own. */
