@@ -6,6 +6,7 @@ import { Argument, Command, Option } from 'commander';
 import { describeMachine } from '../../harness/measure/machine.js';
 import { messageOf } from '../../harness/model/errors.js';
 import { tableHead, tableRow } from '../../reports/markdown.js';
+import { planted } from './planted.js';
 import { reportSize } from './report-size.js';
 import { againstSpector } from './spector.js';
 import { overhead, repeatability, scaling, suite } from './speed.js';
@@ -16,6 +17,7 @@ import { type Figure, Workbench } from './workbench.js';
 const BENCHMARKS: Record<string, (bench: Workbench) => Promise<Figure[]>> = {
   suite,
   repeatability,
+  planted,
   overhead,
   scaling,
   report: reportSize,
