@@ -40,6 +40,8 @@ async function causesOf(session: Session, traces: RawTrace[], metrics: [string, 
 }
 
 async function playAgain(session: Session): Promise<number> {
+  // An action may end with a button down, and Puppeteer refuses to press that again.
+  await session.tab.guard(session.tab.page.mouse.reset());
   let lastFrame = performance.now();
   const playing = session.play(async () => {
     await session.step();

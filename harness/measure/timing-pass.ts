@@ -1,4 +1,4 @@
-import { max, median, quantile } from 'simple-statistics';
+import { max, mean, median, quantile } from 'simple-statistics';
 import { z } from 'zod';
 import type { BrowserSlot } from '../browser/lab.js';
 import { readBundle } from '../bundles.js';
@@ -30,16 +30,16 @@ export function timeTask({ tab }: Session, name: string, milliseconds: number, l
   });
 }
 
-export function summariseFrames(frames: FrameTimes[]): Times {
+export function summariseFrames(frames: FrameTimes[], typical = median): Times {
   const [cpu, frame] = [frames.map((each) => each.cpu), frames.map((each) => each.frame)];
   const gpu = frames.flatMap((each) => each.gpu ?? []);
   return {
     metrics: {
-      'time.cpu': median(cpu),
-      'time.frame': median(frame),
+      'time.cpu': typical(cpu),
+      'time.frame': typical(frame),
       'time.frameP95': quantile(frame, 0.95),
       'time.frameMax': max(frame),
-      ...(gpu.length > 0 && { 'time.gpu': median(gpu) }),
+      ...(gpu.length > 0 && { 'time.gpu': typical(gpu) }),
     },
     series: { 'time.frame': frame, 'time.cpu': cpu },
   };
@@ -51,7 +51,8 @@ export function timeOnce(browser: BrowserSlot, planned: PlannedCase): Promise<Ti
     await session.warmUp();
     const timer = await FrameTimer.start(session);
     await session.play(() => timer.step());
-    const { metrics, series } = summariseFrames(withoutWaits(await timer.finish()));
+    // An action's work may all be in a few of its frames, which a median would hide.
+    const { metrics, series } = summariseFrames(withoutWaits(await timer.finish()), planned.action ? mean : median);
     const tasks: Times['metrics'] = {};
     for (const name of await loadTasks(session)) {
       await timeTask(session, name, TASK.warmupMs);

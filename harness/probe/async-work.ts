@@ -53,8 +53,13 @@ function trackPromises(activity: Activity, table: Record<string, string[]>, arri
         path,
         name,
         (original) =>
-          function (...args) {
-            const call = `${name}(${typeof args[0] === 'string' ? args[0].slice(0, 200) : ''})`;
+          function tracked(...args): Promise<unknown> {
+            // A promised response may wait on later work, so its compile takes a place only when it has come.
+            const [first, ...rest] = args;
+            if (name.endsWith('Streaming') && first instanceof Promise) {
+              return first.then((response) => tracked.call(this, response, ...rest));
+            }
+            const call = `${name}(${typeof first === 'string' ? first.slice(0, 200) : ''})`;
             const [work, openEnded] = [original.apply(this, args), table === OPEN_ENDED ? call : undefined];
             if (!arrivals || OUT_OF_TURN.test(path)) return activity.track(work, openEnded);
             return arrivals.inTurn(work, openEnded, name === 'fetch' ? signalOf(args) : undefined);

@@ -19,6 +19,7 @@ const page = (origin) =>
 paint(1);
 const source = 'onmessage = async ({ data }) => { await fetch(data); postMessage(0); }';
 const workers = [1, 2, 3].map(() => new Worker(URL.createObjectURL(new Blob([source]))));
+const emptyModule = () => new Response('\\0asm\\x01\\0\\0\\0', { headers: { 'content-type': 'application/wasm' } });
 const LOADS = {
   f: (url, done) => fetch(url).then((reply) => reply.text()).then(done),
   i: (url, done) => Object.assign(new Image(), { crossOrigin: '', src: url, onload: done }),
@@ -29,6 +30,7 @@ const LOADS = {
     request.send();
     return request;
   },
+  s: (url, done) => WebAssembly.compileStreaming(fetch(url).then((reply) => reply.blob()).then(emptyModule)).then(done),
   a(url, done, part) {
     const request = LOADS.x(url, done);
     if (part === 2) request.abort();
@@ -45,13 +47,14 @@ const KINDS = [
   ['images', 'i', 123],
   ['workers', 'w', 123],
   ['requests', 'x', 123],
+  ['compiles of promised responses', 's', 123],
   ['aborts', 'a', 13],
 ];
 
 let cases;
 beforeAll(async () => {
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  const action = "async all({ keys }) { for (const key of 'fiwxa') await keys(key, { frames: 1 }); }";
+  const action = "async all({ keys }) { for (const key of 'fiwxsa') await keys(key, { frames: 1 }); }";
   const project = createProject({
     'painter.js': PAINTER,
     'page.js': page(`http://127.0.0.1:${server.address().port}`),
@@ -63,5 +66,9 @@ beforeAll(async () => {
 });
 
 test.each(KINDS)('%s land in the frame that began them, in the order begun', (_, key, heard) => {
-  expect(cases['page/action=all'].head.series.draws['fiwxa'.indexOf(key) * 2]).toBe(heard);
+  expect(cases['page/action=all'].head.series.draws['fiwxsa'.indexOf(key) * 2]).toBe(heard);
+});
+
+test('no load waits for a turn that cannot come', () => {
+  expect(String(cases['page/action=all'].notes)).not.toContain('still pending');
 });

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { mean } from 'simple-statistics';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { casesOf, PAINTER, pageScript, smallConfig } from '../../support/pages.js';
 import { createProject } from '../../support/project.js';
@@ -28,6 +29,7 @@ const KEYS = {
   w: () => worker.postMessage('worker'),
   r: () => worker.postMessage('page'),
   l: () => new Blob(['']).text().then(() => work()),
+  g: () => gl.drawArraysInstanced(gl.TRIANGLES, 0, 3, 5000),
   n: () => requestAnimationFrame(() => fetch('${origin}')),
 };
 document.body.onkeydown = (event) => {
@@ -45,9 +47,10 @@ const PLACES = {
   r: "the handler of a worker's reply",
   l: 'what follows a load',
 };
-const KEYS = `${Object.keys(PLACES).join('')}n`;
+const KEYS = `${Object.keys(PLACES).join('')}gn`;
 
 let times;
+let metrics;
 beforeAll(async () => {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const action = `async all({ page, step }) { for (const key of '${KEYS}') { await page.keyboard.press(key); await step(2); } }`;
@@ -59,7 +62,7 @@ beforeAll(async () => {
   });
   const { status, stdout } = await project.framegate('run', '--filter', 'action=');
   expect(status, stdout).toBe(0);
-  times = casesOf(project)['page/action=all'].head.series;
+  ({ series: times, metrics } = casesOf(project)['page/action=all'].head);
 });
 
 test.each(Object.entries(PLACES))('the step has the time of key %s: work in %s', (key) => {
@@ -67,6 +70,15 @@ test.each(Object.entries(PLACES))('the step has the time of key %s: work in %s',
   const idle = Math.min(...times['time.cpu']);
   expect(times['time.cpu'][frame]).toBeGreaterThan(idle + 5);
   expect(times['time.frame'][frame]).toBeGreaterThanOrEqual(times['time.cpu'][frame]);
+});
+
+test("the GPU's work for a handler that draws is in time.frame", () => {
+  const waits = times['time.frame'].map((whole, frame) => whole - times['time.cpu'][frame]);
+  expect(waits[2 * KEYS.indexOf('g')]).toBeGreaterThan(Math.min(...waits) + 5);
+});
+
+test("an action's time is the mean of its frames, so that work in a few of them shows", () => {
+  expect(metrics['time.cpu']).toBeCloseTo(mean(times['time.cpu']));
 });
 
 test('a wait for the network is in no time', () => {

@@ -55,7 +55,7 @@ const TARGETS = `targets: [
   { target: 'shop.js', actions: {
     async click({ page, step }) { await page.keyboard.press('x'); await step(3); await page.click('button'); await step(2); },
     cache: ({ keys }) => keys('c', { frames: 1 }),
-    leak: ({ keys }) => keys(['c', 'l'], { frames: 1 }),
+    async leak({ page, keys }) { await page.mouse.down(); await keys(['c', 'l'], { frames: 1 }); },
   } },
   { target: 'late.js', settled: () => window.pending === 0, actions: {
     async wait({ page, step }) { await step(); await page.keyboard.press('a'); await step(2); },
