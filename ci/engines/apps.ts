@@ -66,6 +66,7 @@ export const APPS: App[] = [
       ...onDemand(cases),
       'the zoom fills the tile cache': perFrame(cases.action, 'bytesKept') > 0,
       'the tile cache is not called a leak': leaks(cases.action).length === 0,
+      'it is called a cache': /as a cache does/.test(String(cases.action?.notes)),
     }),
     fault: {
       from: 'export { map };',

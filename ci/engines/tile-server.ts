@@ -21,17 +21,17 @@ const varint = (value: number): number[] => (value < 128 ? [value] : [(value & 1
 const numberField = (tag: number, value: number) => [tag << 3, ...varint(value)];
 const bytesField = (tag: number, bytes: number[]) => [(tag << 3) | 2, ...varint(bytes.length), ...bytes];
 
-/** A Mapbox Vector Tile with one layer, `plots`, of a few squares. */
+/** A Mapbox Vector Tile with one layer, `plots`, of squares on a grid with gaps. */
 function vectorTile(seed: number): Buffer {
   const [moveTo, lineToThree, closePath, polygon] = [9, 26, 15, 3];
   // Steps are zigzag-encoded.
   const [forth, back] = [2 * 500, 2 * 500 - 1];
   const square = (index: number) => {
-    const corner = [index * 700 + 200, ((seed + index * 3) % 5) * 700 + 200].map((value) => 2 * value);
+    const corner = [index % 6, Math.floor(index / 6)].map((cell) => 2 * (cell * 680 + 100));
     const geometry = [moveTo, ...corner, lineToThree, forth, 0, 0, forth, back, 0, closePath];
     return bytesField(2, [...numberField(3, polygon), ...bytesField(4, geometry.flatMap(varint))]);
   };
-  const features = Array.from({ length: 2 + (seed % 4) }, (_, index) => square(index)).flat();
+  const features = Array.from({ length: 36 }, (_, index) => ((index + seed) % 7 === 0 ? [] : square(index))).flat();
   const name = bytesField(1, [...Buffer.from('plots')]);
   return Buffer.from(bytesField(3, [...numberField(15, 2), ...name, ...features, ...numberField(5, EXTENT)]));
 }
