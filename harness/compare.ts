@@ -28,5 +28,7 @@ export async function compare(options: CompareOptions): Promise<Run> {
     );
   }
   const sides = { base, head };
-  return conduct({ ...options, targets: [head] }, (bench) => comparePages(bench, sides, options), { sides });
+  return conduct({ ...options, targets: [head] }, (bench) => comparePages(bench, sides, options), {
+    sides: { ...sides, arePages: true },
+  });
 }

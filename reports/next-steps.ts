@@ -17,11 +17,15 @@ export function nextSteps(run: Run, command: string): { when: string; command: s
   if (run.sides) {
     const [counted, slower] = [failing('count'), failing('timing', 'picture')];
     const accept = flags('--accept', slower, (each) => (slower.length > 3 ? each.scenario : each.id));
+    // Only between git revisions can the change itself have updated a baseline.
+    const { base, head, arePages } = run.sides;
+    const hasOwnBaselines = !arePages && ![base, head].some((side) => side.startsWith('npm:'));
     return [
-      counted.length > 0 && {
-        when: 'If these counts are intended, commit their baselines',
-        command: update('npx framegate run', counted),
-      },
+      hasOwnBaselines &&
+        counted.length > 0 && {
+          when: 'If these counts are intended, commit their baselines',
+          command: update('npx framegate run', counted),
+        },
       slower.length > 0 && { when: 'If this is intended', command: `${command} ${accept}` },
     ].filter((step) => step !== false);
   }

@@ -112,7 +112,7 @@ export const runSchema = z.object({
   environment: environmentSchema,
   commit: commitSchema.optional(),
   /** What `compare` compared, as the user named it. Absent for `run`. */
-  sides: z.object({ base: z.string(), head: z.string() }).optional(),
+  sides: z.object({ base: z.string(), head: z.string(), arePages: z.boolean().optional() }).optional(),
   /** `orphans` are the ids of baselines that no shard has a case for; they fail the merged report under `--ci`. */
   shard: z.object({ index: z.number(), count: z.number(), orphans: z.array(z.string()) }).optional(),
   /** Why the run as a whole could not measure. */

@@ -33,9 +33,11 @@ function coreQueries(gl: Gl): Queries {
 }
 
 function extensionQueries(gl: Gl, extension: TimerExtension): Queries {
+  // The GPU timer hooks the extension object itself, to see whether the page uses it.
+  const { getQueryEXT }: TimerExtension = Object.getPrototypeOf(extension);
   return {
     gl,
-    current: (target) => extension.getQueryEXT(target, CURRENT_QUERY),
+    current: (target) => getQueryEXT.call(extension, target, CURRENT_QUERY),
     exists: (query) => extension.isQueryEXT(query),
     isAvailable: (query) => extension.getQueryObjectEXT(query, QUERY_RESULT_AVAILABLE),
   };

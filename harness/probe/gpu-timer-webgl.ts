@@ -54,7 +54,10 @@ class ContextTimer implements SourceTimer {
     readonly open: (timer: ContextTimer) => Queries | undefined,
   ) {
     // A restored context has its extensions off again, and none of its old queries.
-    gl.canvas.addEventListener('webglcontextlost', () => this.giveWay());
+    gl.canvas.addEventListener('webglcontextlost', () => {
+      this.#queries = undefined;
+      this.giveWay();
+    });
   }
 
   giveWay(): void {
