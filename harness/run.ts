@@ -82,7 +82,7 @@ async function runPlan(bench: Bench, plan: Plan, options: RunOptions): Promise<O
       `These baselines have no case, which fails under --ci; a full --update removes them: ${orphanIds.join(', ')}.`,
     );
   }
-  if (windowed && entries[0]) await show(windowed, entries[0], options, bench.progress);
+  if (windowed && entries[0]) await show(windowed, entries[0], options, bench);
   return {
     cases: [
       // Every shard sees a broken target, and one reports it.

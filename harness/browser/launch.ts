@@ -98,7 +98,9 @@ export async function launchBrowser(
     browser = await puppeteer.launch({
       executablePath: executable,
       headless: !headed && (isHeadlessShell(executable) ? 'shell' : true),
-      args: flagsFor(gpu, headed ? undefined : purpose),
+      args: flagsFor(gpu, purpose),
+      // SwiftShader needs no display, yet gives no context when DISPLAY names one that is gone, as after an ssh session.
+      env: { ...process.env, ...(gpu === 'swiftshader' && !headed && { DISPLAY: undefined }) },
       userDataDir: profile,
       // A pipe opens no port, and the browser exits when it closes, even if this process is killed.
       pipe: true,

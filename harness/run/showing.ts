@@ -6,6 +6,7 @@ import { FramegateError } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
 import type { Case } from '../model/result.js';
 import type { PlannedCase } from '../targets/cases.js';
+import type { Bench } from './conduct.js';
 import type { Entry } from './counting.js';
 
 const FRAME_MS = 1000 / 60;
@@ -54,8 +55,9 @@ export async function show(
   browser: BrowserSlot,
   { counter: { planned }, judged }: Entry,
   { timeout = DEFAULT_TIMEOUT_SECONDS }: LabOptions,
-  progress: (message: string) => void,
+  { lab, progress }: Bench,
 ): Promise<void> {
+  browser.network = (await lab.timing()).network;
   const seconds = process.stdin.isTTY ? LIMITS.timeoutSeconds : timeout;
   const settings = { ...planned.settings, allow: [/^/, 'context-loss'] };
   let session: Session | undefined;
