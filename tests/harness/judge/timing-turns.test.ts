@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { steadyMeans } from '../../harness/judge/timing-turns.js';
+import { steadyMeans } from '../../../harness/judge/timing-turns.js';
 
 const frames = (timeOf) => Array.from({ length: 20 }, (_, frame) => timeOf(frame));
 const even = frames(() => 10);

@@ -1,6 +1,6 @@
 import { setImmediate as later } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { takeTurns } from '../../harness/measure/turns.js';
+import { takeTurns } from '../../../harness/measure/turns.js';
 
 /** A job that logs its name in lower case when a turn begins, and in upper case when the turn's work ends. */
 const job = (log, name, turns) => async (pass) => {

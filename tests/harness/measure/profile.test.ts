@@ -1,8 +1,8 @@
 import { build } from 'esbuild';
 import { expect, test } from 'vitest';
-import { functionsIn } from '../../harness/measure/profile.js';
-import { SourceResolver } from '../../harness/measure/source-maps.js';
-import { createProject } from '../support/project.js';
+import { functionsIn } from '../../../harness/measure/profile.js';
+import { SourceResolver } from '../../../harness/measure/source-maps.js';
+import { createProject } from '../../support/project.js';
 
 const APP = 'http://127.0.0.1/app.js';
 

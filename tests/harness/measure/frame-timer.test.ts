@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { withoutWaits } from '../../harness/measure/frame-timer.js';
+import { withoutWaits } from '../../../harness/measure/frame-timer.js';
 
 const load = (...threads) => threads.map((thread) => ({ cpu: 10, frame: 12, thread }));
 const scriptTimes = (...args) => withoutWaits(...args).map(({ cpu }) => cpu);

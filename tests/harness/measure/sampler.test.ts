@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { samplePairs } from '../../harness/measure/sampler.js';
-import { simulatedMachine } from '../support/simulated-times.js';
+import { samplePairs } from '../../../harness/measure/sampler.js';
+import { simulatedMachine } from '../../support/simulated-times.js';
 
 /** Each subject is a function from the number of its pair to that pair's times; `cost` is seconds per pair. */
 async function sample(subjects, { cost = () => 1, ...limits } = {}) {

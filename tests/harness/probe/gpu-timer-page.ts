@@ -1,4 +1,4 @@
-import { installGpuTimer } from '../../harness/probe/gpu-timer.js';
+import { installGpuTimer } from '../../../harness/probe/gpu-timer.js';
 
 const timer = installGpuTimer();
 const TIME_ELAPSED = 0x88bf;

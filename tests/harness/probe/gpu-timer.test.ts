@@ -1,5 +1,5 @@
 import { beforeEach, expect, test } from 'vitest';
-import { fixturePage } from '../support/fixture-page.js';
+import { fixturePage } from '../../support/fixture-page.js';
 
 const fixture = fixturePage(new URL('./gpu-timer-page.ts', import.meta.url));
 beforeEach(() => fixture.reload());

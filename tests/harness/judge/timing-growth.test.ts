@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { grownFunctions } from '../../harness/judge/timing-growth.js';
+import { grownFunctions } from '../../../harness/judge/timing-growth.js';
 
 const fn = (name, line, samples, text = `${name}() {`) => ({ name, at: { file: 'app.js', line, text }, samples });
 

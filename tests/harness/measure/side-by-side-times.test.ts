@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { compareTimes } from '../../harness/measure/side-by-side-times.js';
-import { timedCases } from '../support/timed-cases.js';
+import { compareTimes } from '../../../harness/measure/side-by-side-times.js';
+import { timedCases } from '../../support/timed-cases.js';
 
 const { browser, plan } = await timedCases();
 /** Gross changes and a wide threshold give the same verdicts however busy the machine is. */

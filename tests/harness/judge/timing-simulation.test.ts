@@ -1,8 +1,8 @@
 import { median } from 'simple-statistics';
 import { expect, test } from 'vitest';
-import { TimingTest } from '../../harness/judge/timing.js';
-import { isProven } from '../../harness/judge/timing-evidence.js';
-import { simulatedMachine } from '../support/simulated-times.js';
+import { TimingTest } from '../../../harness/judge/timing.js';
+import { isProven } from '../../../harness/judge/timing-evidence.js';
+import { simulatedMachine } from '../../support/simulated-times.js';
 
 /** One case with two gated metrics. */
 const RULE = { metric: 'time.frame', threshold: 0.05, risk: 0.005 };

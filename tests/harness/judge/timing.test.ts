@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { TimingTest } from '../../harness/judge/timing.js';
+import { TimingTest } from '../../../harness/judge/timing.js';
 
 const RULE = { metric: 'time.frame', threshold: 0.05, risk: 0.005 };
 const judge = (pairs, rule = {}) => new TimingTest(pairs, { ...RULE, ...rule }).timing(2);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { affordableWindow, comparesAlike } from '../../harness/judge/timing-window.js';
+import { affordableWindow, comparesAlike } from '../../../harness/judge/timing-window.js';
 
 const FULL = { warmup: 30, measure: 60 };
 const frames = (base, head) => ({ base: Array(8).fill(base), head: Array(8).fill(head) });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { timeOnce } from '../../harness/measure/timing-pass.js';
-import { timedCases } from '../support/timed-cases.js';
+import { timeOnce } from '../../../harness/measure/timing-pass.js';
+import { timedCases } from '../../support/timed-cases.js';
 
 const { browser, plan } = await timedCases();
 
