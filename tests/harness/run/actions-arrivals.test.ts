@@ -20,6 +20,7 @@ paint(1);
 const source = 'onmessage = async ({ data }) => { await fetch(data); postMessage(0); }';
 const workers = [1, 2, 3].map(() => new Worker(URL.createObjectURL(new Blob([source]))));
 const emptyModule = () => new Response('\\0asm\\x01\\0\\0\\0', { headers: { 'content-type': 'application/wasm' } });
+window.ask = () => new Promise((resolve) => LOADS.w('${origin}/3', resolve, 1)).then(() => paint(7));
 const LOADS = {
   f: (url, done) => fetch(url).then((reply) => reply.text()).then(done),
   i: (url, done) => Object.assign(new Image(), { crossOrigin: '', src: url, onload: done }),
@@ -55,10 +56,11 @@ let cases;
 beforeAll(async () => {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const action = "async all({ keys }) { for (const key of 'fiwxsa') await keys(key, { frames: 1 }); }";
+  const asks = "asks: ({ page, step }) => page.evaluate('ask()').then(() => step())";
   const project = createProject({
     'painter.js': PAINTER,
     'page.js': page(`http://127.0.0.1:${server.address().port}`),
-    'framegate.config.ts': smallConfig(`targets: [{ target: 'page.js', actions: { ${action} } }]`),
+    'framegate.config.ts': smallConfig(`targets: [{ target: 'page.js', actions: { ${action}, ${asks} } }]`),
   });
   const { status, stdout } = await project.framegate('run', '--counts-only', '--filter', 'action=');
   expect(status, stdout).toBe(0);
@@ -71,4 +73,8 @@ test.each(KINDS)('%s land in the frame that began them, in the order begun', (_,
 
 test('no load waits for a turn that cannot come', () => {
   expect(String(cases['page/action=all'].notes)).not.toContain('still pending');
+});
+
+test("an action can await a worker's reply outside any step", () => {
+  expect(cases['page/action=asks'].head.series.draws).toEqual([7]);
 });
