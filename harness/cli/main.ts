@@ -34,6 +34,8 @@ process.on('uncaughtException', fail);
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
   process.on(signal, () => process.exit(128 + constants.signals[signal]));
 }
+// A file size limit then fails the write, with a message, as a full disk does.
+process.on('SIGXFSZ', () => {});
 // A reader that leaves early, as `head` does, must not change the verdict.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 

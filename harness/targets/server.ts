@@ -53,8 +53,10 @@ async function respond(route: Router, request: IncomingMessage, response: Server
   for (const [name, value] of Object.entries(ISOLATION)) response.setHeader(name, value);
   if (!content) return void response.writeHead(404).end();
   if ('file' in content) {
-    request.url = `/${encodeURI(basename(content.file)).replace(/[?#]/g, encodeURIComponent)}`;
-    return sirv(dirname(content.file), { dev: true, etag: true })(request, response);
+    // No URL gets a name such as "C#4.mp3" through sirv, so the file is its fallback, which it cuts at the last dot.
+    const only = { single: `${basename(content.file)}.`, ignores: false as const, extensions: [] };
+    request.url = '/.no-such-file';
+    return sirv(dirname(content.file), { dev: true, etag: true, ...only })(request, response);
   }
   const isDocument = ['document', 'iframe'].includes(String(request.headers['sec-fetch-dest']));
   const type = isDocument
