@@ -1,4 +1,4 @@
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
 import { $ } from 'zx';
@@ -69,6 +69,7 @@ export class Workbench {
     const memory = join(this.folder, 'peak-memory');
     const env = { ...process.env, CI: '', PEAK_MEMORY_FILE: memory };
     const command = [process.execPath, '--import', PEAK_MEMORY, BINARY, ...args, '--gpu', this.gpu, '--out', out];
+    await rm(out, { recursive: true, force: true });
     let said = '';
     const seconds = await secondsFor(async () => {
       said = (await $({ cwd, env, nothrow: true, quiet: true })`${command}`).stdout;
