@@ -65,7 +65,7 @@ function spansOf(entries: Entry[], sides: Sides<Side>, metric: string): Ends['sp
 /** Counts one case at one revision. It rejects when that revision does not build, or does not run. */
 async function visit({ maker, matchmaker, head }: Search, revision: Revision, planned: PlannedCase): Promise<Stop> {
   const side = await maker.make(revision);
-  const [match] = await matchmaker.match([planned], (target) => openCounterpart(target, side, head));
+  const [match] = await matchmaker.match([planned], (target, site) => openCounterpart(target, site, side, head));
   const counter = match?.base;
   await counter?.load();
   if (!counter?.counts) throw new FramegateError(counter?.error ?? match?.absence?.reason);
@@ -79,7 +79,7 @@ async function search(context: Search, cases: PlannedCase[]): Promise<{ outcome:
   const { metric, explain } = options;
   const at = (index: number) => line[index] as Revision;
   const sides = { base: await maker.make(at(0)), head };
-  const matches = await matchmaker.match(cases, (target) => openCounterpart(target, sides.base, head));
+  const matches = await matchmaker.match(cases, (target, site) => openCounterpart(target, site, sides.base, head));
   const entries = await countSides(bench, matches, sides, RULES);
   const { foreign, unloaded } = proveSides(entries, sides);
   const [fault] = [...foreign, ...unloaded];

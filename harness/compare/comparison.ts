@@ -2,11 +2,10 @@ import type { Sides } from '../measure/pair.js';
 import { plural } from '../model/format.js';
 import type { Bench, Outcome } from '../run/conduct.js';
 import type { Plan } from '../targets/plan.js';
-import type { Target } from '../targets/project.js';
 import { selectCases } from '../targets/selection.js';
-import type { Counterpart } from './counterparts.js';
 import { countSides } from './counting.js';
-import { Matchmaker } from './matches.js';
+import { findMappedChange } from './mapped-folders.js';
+import { Matchmaker, type Opener } from './matches.js';
 import { type CompareOptions, samplingLimits } from './options.js';
 import { proveSides } from './proof.js';
 import type { Side } from './sides.js';
@@ -16,8 +15,7 @@ export interface Comparison {
   sides: Sides<Side>;
   /** The head's. It is closed afterwards. */
   plan: Plan;
-  /** Serves one of its targets from the base. */
-  openBase(target: Target): Promise<Counterpart>;
+  openBase: Opener;
 }
 
 /** Measures and judges the head's cases beside the base's. */
@@ -39,6 +37,8 @@ export async function compareSides(bench: Bench, comparison: Comparison, options
         `Nothing was compared, since no case builds on both sides. ${unbuilt.absence?.reason}\nChoose another base or, if this change is what mends it, name the case with --accept.`,
       );
     }
+    const mapped = await findMappedChange(bench.project, sides);
+    if (mapped && !entries.every(({ judged }) => isAccepted(judged.id))) faults.push(mapped);
     if (!options.countsOnly && faults.length === 0) {
       await timeSides(bench, entries, sides, { ...samplingLimits(options), isAccepted });
     }

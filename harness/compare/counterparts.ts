@@ -1,11 +1,14 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { unescape as decodePath } from 'node:querystring';
 import { messageOf } from '../model/errors.js';
-import { isWithin } from '../revisions/paths.js';
+import { counterpart, isWithin } from '../revisions/paths.js';
 import { isIgnored } from '../revisions/repository.js';
 import type { PlannedCase } from '../targets/cases.js';
-import type { Target } from '../targets/project.js';
+import { posixPath, type Target } from '../targets/project.js';
+import { fileWithin } from '../targets/server.js';
 import { openSite, type Site } from '../targets/site.js';
+import { HARNESS } from './provenance.js';
 import type { Side } from './sides.js';
 
 /**
@@ -44,17 +47,40 @@ async function whyAbsent(path: string, base: Side, head: Side): Promise<Absence>
     : { kind: 'unbuilt', reason: `The build of ${base.label} does not make ${path}.` };
 }
 
-/** Serves one of the head's targets from another revision. */
-export async function openCounterpart(target: Target, base: Side, head: Side): Promise<Counterpart> {
+/** The part of a page's target that the base lacks: all of it, or the file that its `path` names within a site. */
+function missingPage(target: Target, base: Side, head: Side): string | undefined {
+  if (target.kind === 'scenario' || target.kind === 'url') return undefined;
+  const [there, here] = [resolve(base.root, target.path), resolve(head.root, target.path)];
+  if (!existsSync(there)) return target.path;
+  if (target.kind !== 'folder') return undefined;
+  const path = decodePath(new URL(target.page.path ?? '', 'http://site').pathname);
+  const pageIn = (folder: string) => fileWithin(folder, path) ?? fileWithin(folder, `${path}/index.html`);
+  const page = pageIn(here);
+  return page && !pageIn(there) ? posixPath(head.root, page) : undefined;
+}
+
+/** A source that git ignores is missing from every base, so the case would stay `new` for good and gate nothing. */
+async function ignoredInput({ inputs }: Site, base: Side, head: Side): Promise<Absence | undefined> {
+  for (const file of inputs) {
+    const isSource = isWithin(head.top, file) && !isWithin(HARNESS, file) && !/[\\/]node_modules[\\/]/.test(file);
+    if (!isSource || existsSync(counterpart(file, head.top, base.top))) continue;
+    const absence = await whyAbsent(posixPath(head.root, file), base, head);
+    if (absence.kind === 'fault') return absence;
+  }
+  return undefined;
+}
+
+/** Serves from another revision the target that `site` serves from the head. */
+export async function openCounterpart(target: Target, site: Site, base: Side, head: Side): Promise<Counterpart> {
+  const missing = missingPage(target, base, head);
+  if (missing !== undefined) return whyAbsent(missing, base, head);
   const file = resolve(base.root, target.path);
-  const start = target.kind === 'folder' && target.page.path === undefined ? join(file, 'index.html') : file;
-  if (target.kind !== 'scenario' && target.kind !== 'url' && !existsSync(start))
-    return whyAbsent(target.path, base, head);
   const textOf = (path: string) => existsSync(path) && readFileSync(path, 'utf8');
   const isEdited = target.kind === 'scenario' && textOf(file) !== textOf(base.tree.sourceOf?.(file) ?? file);
   try {
     return { site: await openSite(target, base.tree, base.config), isEdited };
   } catch (error) {
-    return { kind: isEdited ? 'added' : 'unbuilt', reason: `In ${base.label}, ${target.path}: ${messageOf(error)}` };
+    const reason = `In ${base.label}, ${target.path}: ${messageOf(error)}`;
+    return (await ignoredInput(site, base, head)) ?? { kind: isEdited ? 'added' : 'unbuilt', reason };
   }
 }

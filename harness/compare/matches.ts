@@ -12,6 +12,9 @@ export type Match = { head: CaseCounter } & (
   | { base?: undefined; absence: Absence }
 );
 
+/** Serves from the other side the target that `site` serves from the head. */
+export type Opener = (target: Target, site: Site) => Promise<Counterpart>;
+
 /** The other sides' sites, each opened once and closed together. */
 export class Matchmaker {
   readonly #opened: Site[] = [];
@@ -22,12 +25,12 @@ export class Matchmaker {
   ) {}
 
   /** Pairs each of the plan's `cases` with the same case served by `open`. */
-  async match(cases: readonly PlannedCase[], open: (target: Target) => Promise<Counterpart>): Promise<Match[]> {
+  async match(cases: readonly PlannedCase[], open: Opener): Promise<Match[]> {
     const counterparts = new Map<Site, Counterpart>();
     const needed = [...this.plan.targets].filter(([site]) => cases.some((each) => each.site === site));
     await Promise.all(
       needed.map(async ([site, target]) => {
-        const counterpart = await open(target);
+        const counterpart = await open(target, site);
         counterparts.set(site, counterpart);
         if ('site' in counterpart) this.#opened.push(counterpart.site);
       }),

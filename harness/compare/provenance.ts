@@ -9,7 +9,7 @@ import type { Site } from '../targets/site.js';
 import type { Side } from './sides.js';
 
 const mapSchema = z.object({ sourceRoot: z.string().catch(''), sources: z.array(z.string().catch('')) });
-const HARNESS = join(PACKAGE_ROOT, 'dist', 'harness');
+export const HARNESS = join(PACKAGE_ROOT, 'dist', 'harness');
 
 /** What a built script was made from, by the source map beside it. */
 function sourcesOf(file: string): string[] {

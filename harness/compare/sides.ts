@@ -69,9 +69,13 @@ export class SideMaker {
     }
   }
 
-  async make(revision: Revision): Promise<Side> {
+  async make(revision: Revision, { renewsStale = false } = {}): Promise<Side> {
     const { config } = this.project;
-    const prepared = await this.workshop.prepare(revision, { install: config.install, build: config.build });
+    const prepared = await this.workshop.prepare(
+      revision,
+      { install: config.install, build: config.build },
+      renewsStale,
+    );
     const { top, root, swap } = prepared;
     const { plugins, sourceOf } = scenarioOverlay(root, this.scenarioRoots);
     const tree: Tree = swap

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { unescape as decodePath } from 'node:querystring';
 import type { Sides } from '../measure/pair.js';
 import { digest } from '../revisions/cache.js';
 import { GENERATED } from '../targets/bundle.js';
@@ -32,13 +33,13 @@ export function siteDigest(site: Site, root: string): string | undefined {
       .toString('latin1')
       .replace(INPUT_NAME, (whole, lead, name) => (isInput(Buffer.from(name, 'latin1').toString()) ? lead : whole))
       .replace(PACKAGE_FOLDER, '$1');
+  const { pathname, search, hash } = new URL(site.url);
   const parts = [...served].map(([path, content]) => {
     const name = `"${path}`.replace(PACKAGE_FOLDER, '$1');
-    // The two pages of a comparison may have different names.
-    const isPage = /\.html?$|\/$/.test(path);
+    // The two pages of a comparison may have different names. An app's route, or a frame's name, picks what runs.
+    const isPage = path === decodePath(pathname) && /\.html?$/i.test(path);
     return `${isPage ? '' : name} ${digest('file' in content ? readFileSync(content.file) : placeless(content.body))}`;
   });
-  const { search, hash } = new URL(site.url);
   const value = digest([search, hash, ...parts.sort()].join('\n'));
   digests.set(site, { files: served.size, value });
   return value;

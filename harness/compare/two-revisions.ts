@@ -7,6 +7,7 @@ import { makePlan } from '../targets/plan.js';
 import { findTargets, type Project, type Target } from '../targets/project.js';
 import { compareSides } from './comparison.js';
 import { openCounterpart } from './counterparts.js';
+import type { Opener } from './matches.js';
 import type { CompareOptions } from './options.js';
 import { type Side, SideMaker } from './sides.js';
 
@@ -40,11 +41,12 @@ export async function compareRevisions(bench: Bench, options: CompareOptions): P
   const baseRevision = await resolveRevision(root, options.base);
   const headRevision = await resolveRevision(root, options.head);
   return SideMaker.use(bench, headRevision, options, async (maker) => {
-    const head = await maker.make(headRevision);
+    // A commit gets the packages that it asks for, so stale ones in the head would hide an upgrade or invent one.
+    const head = await maker.make(headRevision, { renewsStale: baseRevision.kind === 'commit' });
     const targets = await maker.targets(head);
     const base = await maker.make(baseRevision);
     const plan = await makePlan(targets, head.tree, head.config, bench.lab);
-    const openBase = (target: Target) => openCounterpart(target, base, head);
+    const openBase: Opener = (target, site) => openCounterpart(target, site, base, head);
     const outcome = await compareSides(bench, { sides: { base, head }, plan, openBase }, options);
 
     const removed =

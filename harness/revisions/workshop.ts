@@ -67,16 +67,19 @@ export class Workshop {
     return revision.kind === 'commit' ? (await this.commitSource(revision.hash)).top : this.top;
   }
 
-  async prepare(revision: Revision, commands: Commands = {}): Promise<Prepared> {
+  /** With `renewsStale`, a working tree whose packages are out of date gets the ones that it asks for. */
+  async prepare(revision: Revision, commands: Commands = {}, renewsStale = false): Promise<Prepared> {
     const { cache, project, onProgress } = this.options;
     const swap = revision.kind === 'npm' ? await installPublished(cache, project, revision, onProgress) : undefined;
     const isUsable = (has?: Dependencies) => !has || isInstalled(has, ['framegate', ...(swap ? [swap.name] : [])]);
     const hasCommands = commands.install !== undefined || commands.build !== undefined;
+    const notes: string[] = [];
     if (revision.kind !== 'commit' && !hasCommands) {
       const has = readDependencies(this.top, project, [relative(this.top, join(project, 'package.json'))]);
       const stale = has && !swap && findMismatch(has);
-      const notes = stale ? [`The working tree's packages are out of date: ${stale}. Install them again.`] : [];
-      if (isUsable(has)) return { top: this.top, root: project, swap, borrowed: [], notes };
+      const remedy = renewsStale ? 'It was measured with a fresh install instead.' : 'Install them again.';
+      if (stale) notes.push(`The working tree's packages are out of date: ${stale}. ${remedy}`);
+      if (isUsable(has) && !(stale && renewsStale)) return { top: this.top, root: project, swap, borrowed: [], notes };
     }
 
     const { label } = revision;
@@ -102,7 +105,7 @@ export class Workshop {
       if (swap && hasCommands) swapInTree(swap, into, this.projectIn(into));
       if (commands.build !== undefined) await this.runStep('build', commands.build, into, this.projectIn(into), label);
     });
-    return { top, root: this.projectIn(top), swap, borrowed: mustCopy ? [] : (donor?.realFolders() ?? []), notes: [] };
+    return { top, root: this.projectIn(top), swap, borrowed: mustCopy ? [] : (donor?.realFolders() ?? []), notes };
   }
 
   private projectIn(top: string): string {

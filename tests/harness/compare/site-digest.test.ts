@@ -43,6 +43,26 @@ test('a change to code, to an asset or to the query does', async () => {
   expect(new Set(digests).size).toBe(digests.length);
 });
 
+test("a page's own name makes no difference, but an app's route and a frame's name do", async () => {
+  const visit = async (files, target, path, ...frames) => {
+    const { root } = createProject(files);
+    const kind = target === '.' ? 'folder' : 'html';
+    const site = await openSite({ kind, path: target, name: 'page', page: { path } }, { root }, {});
+    for (const url of [site.url, ...frames]) {
+      await (await fetch(new URL(url, site.url), { headers: { 'sec-fetch-dest': 'document' } })).text();
+    }
+    site.close();
+    expect(site.served.size).toBe(1 + frames.length);
+    return siteDigest(site, root);
+  };
+  const files = { 'index.html': 'app', 'a copy.html': 'app', 'shown.html': 'light', 'hidden.html': 'heavy' };
+  const swapped = { ...files, 'shown.html': 'heavy', 'hidden.html': 'light' };
+  expect(await visit(files, 'index.html')).toBe(await visit(files, 'a copy.html'));
+  expect(await visit(files, '.', '/light/')).not.toBe(await visit(files, '.', '/heavy/'));
+  const frames = ['index.html', undefined, '/shown.html', '/hidden.html'];
+  expect(await visit(files, ...frames)).not.toBe(await visit(swapped, ...frames));
+});
+
 test('a URL has none, so it is always timed', async () => {
   const site = await openSite({ kind: 'url', path: 'http://127.0.0.1/', name: 'url', page: {} }, { root: '.' }, {});
   expect(siteDigest(site, '.')).toBeUndefined();

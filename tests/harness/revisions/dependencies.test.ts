@@ -42,6 +42,17 @@ test('a commit gets its own dependencies, and shares an install only where they 
   ]);
 });
 
+test('an upgrade that the working tree has not installed yet is installed in the cache', async () => {
+  const project = createRepository(manifest({ dependencies: { maths: '1.0.0' } }));
+  await install(project);
+  project.write(manifest({ dependencies: { maths: '2.0.0' } }));
+  const before = snapshot(project.root);
+  const { root, notes } = await prepare(project, undefined, { renewsStale: true });
+  expect(required(root, 'maths')).toBe('maths 2.0.0');
+  expect(notes).toEqual([expect.stringMatching(/maths is 1\.0\.0.*fresh install/)]);
+  expect(snapshot(project.root)).toEqual(before);
+});
+
 test.each([
   ['npm', '*', manifest({ workspaces: ['packages/*'] })],
   ['pnpm', 'workspace:*', { ...manifest({}), 'pnpm-workspace.yaml': 'packages: ["packages/*"]' }],

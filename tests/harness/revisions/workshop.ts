@@ -4,7 +4,7 @@ import { resolveRevision } from '../../../harness/revisions/revision.js';
 import { Workshop } from '../../../harness/revisions/workshop.js';
 
 /** Prepares one revision as a run would. `steps` is what it had to do. */
-export async function prepare(project, label, { folder = '', ...commands } = {}) {
+export async function prepare(project, label, { folder = '', renewsStale = false, ...commands } = {}) {
   const cache = new Cache(project.cache);
   const steps = [];
   try {
@@ -13,7 +13,10 @@ export async function prepare(project, label, { folder = '', ...commands } = {})
       cache,
       onProgress: (step) => steps.push(step),
     });
-    return { ...(await workshop.prepare(await resolveRevision(project.path(folder), label), commands)), steps };
+    return {
+      ...(await workshop.prepare(await resolveRevision(project.path(folder), label), commands, renewsStale)),
+      steps,
+    };
   } finally {
     cache.close();
   }
