@@ -14,8 +14,8 @@ import { METRIC_NAMES, metricInfo } from './model/metrics.js';
 import type { Commit, Run } from './model/result.js';
 import { suggest } from './model/suggestion.js';
 import { headCommit } from './revisions/head-commit.js';
-import { type Revision, resolveRevision, revisionsBetween } from './revisions/revision.js';
-import { findBoundary, type Standing } from './revisions/search.js';
+import { branchBetween, type Revision, resolveRevision, revisionsBetween } from './revisions/revision.js';
+import { findStep, type Standing } from './revisions/search.js';
 import { type Bench, conduct, type Outcome } from './run/conduct.js';
 import type { PlannedCase } from './targets/cases.js';
 import { makePlan } from './targets/plan.js';
@@ -77,8 +77,7 @@ async function visit({ maker, matchmaker, head }: Search, revision: Revision, pl
 async function search(context: Search, cases: PlannedCase[]): Promise<{ outcome: Outcome; found: Found }> {
   const { bench, options, line, maker, matchmaker, head } = context;
   const { metric, explain } = options;
-  const at = (index: number) => line[index] as Revision;
-  const sides = { base: await maker.make(at(0)), head };
+  const sides = { base: await maker.make(line[0] as Revision), head };
   const matches = await matchmaker.match(cases, (target, site) => openCounterpart(target, site, sides.base, head));
   const entries = await countSides(bench, matches, sides, RULES);
   const { foreign, unloaded } = proveSides(entries, sides);
@@ -91,18 +90,21 @@ async function search(context: Search, cases: PlannedCase[]): Promise<{ outcome:
   const { span } = yardstick;
   bench.progress(`${span.judged.id}: ${metric} ${yardstick.whole} over ${plural(line.length - 1, 'revision')}`);
 
-  const stops = new Map<number, Stop>([
-    [0, { side: sides.base, counter: span.base }],
-    [line.length - 1, { side: head, counter: span.head }],
+  const stops = new Map<string, Stop>([
+    [sides.base.label, { side: sides.base, counter: span.base }],
+    [head.label, { side: head, counter: span.head }],
   ]);
   const steps: Found['steps'] = [];
-  const { lastGood, firstBad } = await findBoundary(line.length, async (index, left) => {
-    const revision = at(index);
+  const judge = async (revision: Revision, left: number): Promise<Standing> => {
+    // A merged branch may have forked at a revision that is known already.
+    if (revision.label === sides.base.label) return 'good';
+    const known = steps.find((step) => step.revision.label === revision.label);
+    if (known) return known.standing;
     bench.progress(`trying ${revision.label}, of ${plural(left, 'revision')} left`);
     try {
       const stop = await visit(context, revision, span.head.planned);
       const { isBad, value } = await yardstick.judge(stop);
-      stops.set(index, stop);
+      stops.set(revision.label, stop);
       steps.push({ revision, standing: isBad ? 'bad' : 'good', detail: value });
       return isBad ? 'bad' : 'good';
     } catch (error) {
@@ -110,10 +112,12 @@ async function search(context: Search, cases: PlannedCase[]): Promise<{ outcome:
       steps.push({ revision, standing: 'skip', detail: error.message });
       return 'skip';
     }
-  });
+  };
+  const step = await findStep(line, judge, (before, after) => branchBetween(bench.project.root, before, after));
+  const [lastGood, culprit] = [step[0], step.at(-1)] as [Revision, Revision];
 
   // The two neighbours are compared afresh, which checks the search and names the lines to blame.
-  const [good, bad] = [lastGood, firstBad].map((index) => stops.get(index)) as [Stop, Stop];
+  const [good, bad] = [lastGood, culprit].map(({ label }) => stops.get(label)) as [Stop, Stop];
   const neighbours = { base: good.side, head: bad.side };
   const [base, next] = [good, bad].map(({ counter }) => new CaseCounter(bench.lab, counter.planned)) as [
     CaseCounter,
@@ -122,11 +126,10 @@ async function search(context: Search, cases: PlannedCase[]): Promise<{ outcome:
   const last = await countSides(bench, [{ base, head: next, isEdited: false }], neighbours, { ...RULES, explain });
   proveSides(last, neighbours);
   const { judged, change, doubt } = await yardstick.confirm(spansOf(last, neighbours, metric)[0]);
-  const culprit = at(firstBad);
   const commit = culprit.kind === 'commit' ? await headCommit(bench.project.root, culprit.hash) : undefined;
   return {
     outcome: { cases: [judged], sides: { base: good.side.label, head: bad.side.label }, ...(commit && { commit }) },
-    found: { steps, suspects: line.slice(lastGood + 1, firstBad + 1), commit, change, whole: yardstick.whole, doubt },
+    found: { steps, suspects: step.slice(1), commit, change, whole: yardstick.whole, doubt },
   };
 }
 

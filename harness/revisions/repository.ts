@@ -86,3 +86,11 @@ export async function commitsBetween(folder: string, base: string, head: string)
       : 'Name two commits of one branch.';
   throw new FramegateError(`Neither of ${base.slice(0, 12)} and ${head.slice(0, 12)} leads to the other. ${remedy}`);
 }
+
+/** The branch that `merge` brought into its parent `before`, from where it forked to its tip. Empty for other commits. */
+export async function mergedCommits(folder: string, before: string, merge: string): Promise<string[]> {
+  const parents = (await git(folder, ['rev-parse', `${merge}^@`])).split('\n');
+  const tip = parents.includes(before) && parents.find((parent) => parent !== before);
+  const fork = tip && (await tryGit(folder, ['merge-base', before, tip])).stdout.trim();
+  return tip && fork ? commitsBetween(folder, fork, tip) : [];
+}

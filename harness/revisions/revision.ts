@@ -1,6 +1,6 @@
 import { FramegateError } from '../model/errors.js';
 import { resolveVersion, versionsBetween } from './published.js';
-import { commitsBetween, resolveCommit } from './repository.js';
+import { commitsBetween, mergedCommits, resolveCommit } from './repository.js';
 
 /** `label` is the revision as the user named it. */
 export type Revision = { label: string } & (
@@ -30,11 +30,12 @@ export async function resolveRevision(project: string, label: string | undefined
   return { kind: 'npm', label, name, version: await resolveVersion(project, name, wanted) };
 }
 
+const commitAt = (hash: string): Revision => ({ kind: 'commit', label: hash.slice(0, 12), hash });
+
 /** Every revision from `base` to `head`, both included, labelled so that each can be named again. */
 export async function revisionsBetween(project: string, base: Revision, head: Revision): Promise<Revision[]> {
   if (base.kind === 'commit' && head.kind === 'commit') {
-    const hashes = await commitsBetween(project, base.hash, head.hash);
-    return hashes.map((hash) => ({ kind: 'commit', label: hash.slice(0, 12), hash }));
+    return (await commitsBetween(project, base.hash, head.hash)).map(commitAt);
   }
   if (base.kind === 'npm' && head.kind === 'npm' && base.name === head.name) {
     const versions = await versionsBetween(project, base.name, base.version, head.version);
@@ -43,4 +44,10 @@ export async function revisionsBetween(project: string, base: Revision, head: Re
   throw new FramegateError(
     `Nothing lies between ${base.label} and ${head.label}. Give --base and --head two git refs, or two versions of one package.`,
   );
+}
+
+/** The branch that was merged between two neighbours, if one was. */
+export async function branchBetween(project: string, before: Revision, after: Revision): Promise<Revision[]> {
+  if (before.kind !== 'commit' || after.kind !== 'commit') return [];
+  return (await mergedCommits(project, before.hash, after.hash)).map(commitAt);
 }

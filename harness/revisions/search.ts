@@ -31,3 +31,22 @@ export async function findBoundary(
     else skipped.push(index);
   }
 }
+
+/**
+ * The last good item, any that were skipped, and the first bad one. Where that step merges a branch which itself turns
+ * from good to bad at one item, it is that step instead.
+ */
+export async function findStep<Item>(
+  line: readonly Item[],
+  judge: (item: Item, left: number) => Promise<Standing>,
+  branchBetween: (before: Item, after: Item) => Promise<Item[]>,
+): Promise<Item[]> {
+  const { lastGood, firstBad } = await findBoundary(line.length, (index, left) => judge(line[index] as Item, left));
+  const step = line.slice(lastGood, firstBad + 1);
+  const branch = step.length === 2 ? await branchBetween(...(step as [Item, Item])) : [];
+  const is = async (end: 0 | -1, standing: Standing) =>
+    (await judge(branch.at(end) as Item, branch.length)) === standing;
+  if (branch.length < 2 || !(await is(-1, 'bad')) || !(await is(0, 'good'))) return step;
+  const inner = await findStep(branch, judge, branchBetween);
+  return inner.length === 2 ? inner : step;
+}
