@@ -1,5 +1,4 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
-import { collect } from '../../harness/cli/flags.js';
 import { FramegateError } from '../../harness/model/errors.js';
 import type { Run } from '../../harness/model/result.js';
 import { EXIT_STATUS } from '../../harness/model/verdict.js';
@@ -11,6 +10,9 @@ import { measureNight, reportNight } from './night.js';
 import { measurePullRequest, reportPullRequest } from './pull-request.js';
 
 type JobFlags = Omit<Job, 'args' | 'accept'> & { accept?: string[]; historyBranch: string; base?: string };
+
+// The binary's own parsers would load Puppeteer, which these commands do not need.
+const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 
 function shard(text: string): Shard {
   const [index = 0, count = 0] = /^(\d{1,6})\/(\d{1,6})$/.exec(text)?.slice(1).map(Number) ?? [];
