@@ -16,15 +16,19 @@ export class Loads {
 
   constructor(page: Page) {
     page.on('request', (request) => {
-      // The probe waits for a worker, and the script of one that is terminated early is never reported as loaded.
-      const isWorker = request.resourceType() === 'script' && request.initiator()?.type === 'other';
-      if (AWAITED.has(request.resourceType()) && request.frame() !== null && !isWorker) this.#pending.add(request);
+      // The probe waits for a worker's own script, which is never reported as loaded if it is terminated early.
+      const isFromWorker = page.workers().some(({ client }) => client === request.client);
+      const isWorker = request.resourceType() === 'script' && request.initiator()?.type === 'other' && !isFromWorker;
+      if (AWAITED.has(request.resourceType()) && !isWorker) this.#pending.add(request);
     });
     const finish = (request: HTTPRequest) => {
       if (this.#pending.delete(request)) this.#finished.push(request.resourceType());
       this.#onFinish?.();
     };
     page.on('requestfinished', finish).on('requestfailed', finish);
+    page.on('workerdestroyed', ({ client }) => {
+      for (const request of this.#pending) if (request.client === client) finish(request);
+    });
   }
 
   /** Forgets the loads that have finished, when the page is known to have dealt with them. */

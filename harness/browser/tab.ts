@@ -5,7 +5,7 @@ import { readBundle } from '../bundles.js';
 import { SourceResolver } from '../measure/source-maps.js';
 import { FramegateError } from '../model/errors.js';
 import type { Pass, ProbeSettings } from '../model/protocol.js';
-import { allowsMessage } from '../model/settings.js';
+import { allows, allowsMessage } from '../model/settings.js';
 import { validate } from '../model/validation.js';
 import { Interceptor } from '../network/interceptor.js';
 import type { PlannedCase } from '../targets/cases.js';
@@ -97,7 +97,7 @@ export class Tab {
     this.page = page;
     this.client = await this.guard(page.createCDPSession());
     this.loads = new Loads(page);
-    const script = probeScript({ pass, kind });
+    const script = probeScript({ pass, kind, allowsBlank: allows(settings, 'blank') });
     page.on('error', () =>
       this.#breakDown('The tab crashed, most likely out of memory. Look for a leak, or make the scene smaller.'),
     );
@@ -118,6 +118,7 @@ export class Tab {
         page.evaluateOnNewDocument(script),
         page.setViewport({ ...settings.viewport, deviceScaleFactor: 1 }),
         page.setBypassServiceWorker(true),
+        page.emulateTimezone('UTC'),
       ]),
     );
     if (beforeLoad) await this.guard(beforeLoad(this));

@@ -14,8 +14,6 @@ export interface CountRules {
 const PAGE_SLACK = 0.05;
 const GATED = METRIC_NAMES.filter(isGatedCount);
 
-const widthOf = ([low, high]: Range) => high - low;
-
 function judgeCount(metric: string, head: Range, base: Range, { kind, tolerances }: CountRules): Finding | undefined {
   const moved = (from: number, to: number, fails: boolean, verb: string, rest = ''): Finding => ({
     kind: 'count',
@@ -29,7 +27,7 @@ function judgeCount(metric: string, head: Range, base: Range, { kind, tolerances
   if (!exceeds(head[0], base[1])) return undefined;
   const slack = kind === 'page' && metricInfo(metric)?.slack ? Math.abs(base[1]) * PAGE_SLACK : 0;
   // A few loads show only part of an unstable count's range, so a rise must clear the range by its own width.
-  const noise = Math.max(widthOf(base), widthOf(head));
+  const noise = base[1] - base[0];
   // Freeing less than before is no cost, so a balance gates from zero.
   const limit = Math.max(base[1], 0) + Math.max(toleratedRise(tolerances, metric, base[1]) ?? slack, noise);
   const fails = exceeds(head[0], limit);

@@ -82,7 +82,11 @@ async function countSession(session: Session, isTracing: boolean): Promise<Count
     measurement: { api, adapter, ...sheet.summary(), ...picture },
     loads: 1,
     notes: [
-      ...new Set([...(sheet.isStill ? [STILL_NOTE] : []), ...realms.flatMap(({ notes }) => notes), ...tab.loads.notes]),
+      ...new Set([
+        ...(sheet.isStill && !allows(planned.settings, 'blank') ? [STILL_NOTE] : []),
+        ...realms.flatMap(({ notes }) => notes),
+        ...tab.loads.notes,
+      ]),
     ],
     entropy: [...new Set(realms.flatMap(({ entropy }) => entropy))],
   };

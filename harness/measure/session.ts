@@ -27,9 +27,9 @@ export interface SessionOptions {
   beforeLoad?(tab: Tab): Promise<void>;
 }
 
-/** How long a page may take to draw or get ready: a minute of its clock, or this long idle in real time. */
+/** How long a page may take to draw or get ready: a minute of its clock, or about 5 s of finding it idle. */
 const MAX_LOADING_STEPS = 3600;
-const MAX_IDLE_MS = 5000;
+const MAX_IDLE_POLLS = 250;
 /** Where frames are slow, half of the page's timeout ends the wait, so that it is not reported as a hang. */
 const LOADING_SHARE = 0.5;
 const POLL_MS = 10;
@@ -213,12 +213,12 @@ export class Session {
     if (prepare) await this.#prepare(prepare);
     let steps = 0;
     let didStep = false;
-    let idleSince = performance.now();
+    let idlePolls = 0;
     while (!this.hasDrawn || (ready !== undefined && !(await holds(this.tab, ready)))) {
-      const isLate = performance.now() > Math.min(idleSince + MAX_IDLE_MS, steps > 60 ? this.#startBy : Infinity);
-      if (steps > MAX_LOADING_STEPS || isLate) throw this.#neverStarted();
+      const isLate = steps + idlePolls > 60 && performance.now() > this.#startBy;
+      if (steps > MAX_LOADING_STEPS || idlePolls > MAX_IDLE_POLLS || isLate) throw this.#neverStarted();
       didStep = await this.#advance();
-      if (didStep) [steps, idleSince] = [steps + 1, performance.now()];
+      [steps, idlePolls] = didStep ? [steps + 1, 0] : [steps, idlePolls + 1];
     }
     return didStep && ready === undefined ? 1 : 0;
   }

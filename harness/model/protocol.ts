@@ -8,6 +8,7 @@ export type Pass = 'count' | 'trace' | 'time';
 export interface ProbeSettings {
   pass: Pass;
   kind: 'scenario' | 'page';
+  allowsBlank: boolean;
 }
 
 export interface StepOptions {

@@ -1,7 +1,7 @@
 import { PICTURE_SIDE, shrink } from '../model/bitmap.js';
 import type { CanvasPicture } from '../model/protocol.js';
 
-type Canvas = HTMLCanvasElement | OffscreenCanvas;
+export type Canvas = HTMLCanvasElement | OffscreenCanvas;
 
 const copyCanvas = createImageBitmap.bind(globalThis);
 /** What shows through a transparent canvas: a colour that no scene is likely to draw with. */
@@ -55,10 +55,25 @@ export class Album {
     this.#touched.add(canvas);
   }
 
+  /** A new size clears a canvas. */
+  resized(canvas: Canvas): void {
+    if (this.#entries.has(canvas)) this.touch(canvas);
+  }
+
+  /** Gives a canvas a blank picture, unless it has one. */
+  expect(canvas: Canvas): void {
+    this.#entryOf(canvas);
+  }
+
+  #entryOf(canvas: Canvas): Entry {
+    const entry = this.#entries.get(canvas) ?? { stale: false, lastFrame: Number.NaN, streak: 0 };
+    this.#entries.set(canvas, entry);
+    return entry;
+  }
+
   copyTouched(): void {
     for (const canvas of this.#touched) {
-      const entry = this.#entries.get(canvas) ?? { stale: false, lastFrame: Number.NaN, streak: 0 };
-      this.#entries.set(canvas, entry);
+      const entry = this.#entryOf(canvas);
       if (entry.lastFrame !== this.#frame) entry.streak = entry.lastFrame === this.#frame - 1 ? entry.streak + 1 : 1;
       entry.lastFrame = this.#frame;
       entry.stale = entry.streak >= STREAK && !this.#keepsAll;
@@ -70,14 +85,8 @@ export class Album {
     this.#touched.clear();
   }
 
-  /** One picture for each of these canvases that was drawn to, and a blank one for each of `expected` that never was. */
-  pictures(wanted: (canvas: Canvas) => boolean, expected: readonly Canvas[]): Promise<CanvasPicture[]> {
-    const canvases = new Set([...expected, ...[...this.#entries.keys()].filter(wanted)]);
-    return Promise.all(
-      [...canvases].map(async (canvas) => {
-        const entry = this.#entries.get(canvas);
-        return toPicture(await entry?.copy, entry?.stale ?? false);
-      }),
-    );
+  pictures(isWanted: (canvas: Canvas) => boolean): Promise<CanvasPicture[]> {
+    const wanted = [...this.#entries].filter(([canvas]) => isWanted(canvas));
+    return Promise.all(wanted.map(async ([, { copy, stale }]) => toPicture(await copy, stale)));
   }
 }

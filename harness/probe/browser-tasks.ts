@@ -38,7 +38,7 @@ export function runInOneTask(callbacks: readonly (() => void)[]): Promise<number
 /** A hidden frame never paints, so the wait is bounded. */
 const PAINT_PATIENCE_MS = 1000;
 
-/** Waits until the browser has presented the canvases and run layout and its observers. */
+/** Waits until the browser has presented the canvases and run layout and its observers. A nested worker cannot. */
 export async function nextPaint(): Promise<void> {
   await new Promise<void>((resolve) => {
     const timer = real.setTimeout(resolve, PAINT_PATIENCE_MS);
@@ -46,6 +46,6 @@ export async function nextPaint(): Promise<void> {
       real.clearTimeout(timer);
       resolve();
     });
-  });
+  }).catch(() => {});
   await nextTask();
 }

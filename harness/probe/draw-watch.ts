@@ -1,6 +1,7 @@
-import type { Album } from './album.js';
+import type { ProbeSettings } from '../model/protocol.js';
+import type { Album, Canvas } from './album.js';
 import { nextTask } from './browser-tasks.js';
-import { after } from './patch.js';
+import { after, afterChange } from './patch.js';
 import { type GL, GL_PROTOTYPES, type Surfaces } from './surfaces.js';
 import type { Tally } from './tally.js';
 
@@ -12,17 +13,21 @@ export const GL_DRAWS = [
   'drawRangeElements',
 ];
 const GL_PAINTS = ['clear', 'clearBufferfv', 'blitFramebuffer'];
-const GPU_DRAWS = {
-  'GPURenderPassEncoder.prototype': ['draw', 'drawIndexed', 'drawIndirect', 'drawIndexedIndirect', 'executeBundles'],
-  'GPUComputePassEncoder.prototype': ['dispatchWorkgroups', 'dispatchWorkgroupsIndirect'],
-};
+const GPU_DRAWS = ['draw', 'drawIndexed', 'drawIndirect', 'drawIndexedIndirect', 'executeBundles'];
+const GPU_DISPATCHES = ['dispatchWorkgroups', 'dispatchWorkgroupsIndirect'];
 const EXTENSION_DRAW = /^(multiDraw|draw(Arrays|Elements))/;
 
 /**
  * Marks the surfaces that draw, and tells the album which canvases changed. The timing pass has no album: there the
- * hooks come off at the first draw, so that timed frames call the browser directly.
+ * hooks come off at the first draw, so that timed frames call the browser directly. Where a blank canvas is allowed,
+ * clearing it counts as drawing.
  */
-export function watchDraws(surfaces: Surfaces, tally: Tally, album: Album | undefined): void {
+export function watchDraws(
+  surfaces: Surfaces,
+  tally: Tally,
+  album: Album | undefined,
+  { allowsBlank }: ProbeSettings,
+): void {
   const restores: (() => void)[] = [];
   const markDrawn = (surface: { drawn: boolean } | undefined) => {
     if (surface) surface.drawn = true;
@@ -35,7 +40,10 @@ export function watchDraws(surfaces: Surfaces, tally: Tally, album: Album | unde
   };
   let lastDrawn: GL | undefined;
   const drew = (gl: GL) => {
-    if (gl !== lastDrawn) markDrawn(surfaces.contexts.get(gl));
+    if (gl !== lastDrawn) {
+      markDrawn(surfaces.contexts.get(gl));
+      album?.expect(gl.canvas);
+    }
     lastDrawn = gl;
     painted(gl);
   };
@@ -49,25 +57,37 @@ export function watchDraws(surfaces: Surfaces, tally: Tally, album: Album | unde
   };
   for (const path of GL_PROTOTYPES) {
     restores.push(after(path, 'getExtension', watchExtension), ...GL_DRAWS.map((name) => after(path, name, drew)));
-    if (album) for (const name of GL_PAINTS) after(path, name, painted);
+    if (allowsBlank) restores.push(...GL_PAINTS.map((name) => after(path, name, drew)));
+    else if (album) for (const name of GL_PAINTS) after(path, name, painted);
   }
 
-  let hasEncoded = false;
-  for (const [path, names] of Object.entries(GPU_DRAWS)) {
-    restores.push(...names.map((name) => after(path, name, () => (hasEncoded = true))));
+  for (const path of album ? ['HTMLCanvasElement.prototype', 'OffscreenCanvas.prototype'] : []) {
+    for (const side of ['width', 'height']) afterChange(path, side, (canvas: Canvas) => album?.resized(canvas));
   }
+
+  let encoded: 'draws' | 'dispatches' | undefined;
+  const drawing = allowsBlank ? [...GPU_DRAWS, 'end'] : GPU_DRAWS;
+  restores.push(
+    ...drawing.map((name) => after('GPURenderPassEncoder.prototype', name, () => (encoded = 'draws'))),
+    ...GPU_DISPATCHES.map((name) => after('GPUComputePassEncoder.prototype', name, () => (encoded ??= 'dispatches'))),
+  );
+  const configured = new Map<Canvas, GPUQueue>();
+  const configure = ({ canvas }: GPUCanvasContext, _: unknown, settings: unknown) =>
+    configured.set(canvas, (settings as GPUCanvasConfiguration).device.queue);
   // A canvas's texture lasts until the browser next presents, so only a submit in the same task can draw to it.
-  const acquired = new Set<HTMLCanvasElement | OffscreenCanvas>();
+  const acquired = new Set<Canvas>();
   const acquire = ({ canvas }: GPUCanvasContext) => {
     if (acquired.size === 0) void nextTask().then(() => acquired.clear());
     acquired.add(canvas);
   };
   const submitted = (queue: GPUQueue) => {
     for (const canvas of acquired) album?.touch(canvas);
-    if (hasEncoded) markDrawn([...surfaces.devices].find(([device]) => device.queue === queue)?.[1]);
-    hasEncoded = false;
+    for (const [canvas, owner] of configured) if (encoded === 'draws' && owner === queue) album?.expect(canvas);
+    if (encoded) markDrawn([...surfaces.devices].find(([device]) => device.queue === queue)?.[1]);
+    encoded = undefined;
   };
   restores.push(
+    after('GPUCanvasContext.prototype', 'configure', configure),
     after('GPUCanvasContext.prototype', 'getCurrentTexture', acquire),
     after('GPUQueue.prototype', 'submit', submitted),
   );

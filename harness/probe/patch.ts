@@ -38,6 +38,20 @@ export function after<Self, Result = unknown>(
   );
 }
 
+/** Calls `listener` after each write that changed an accessor's value. */
+export function afterChange<Self extends object>(path: string, name: string, listener: (self: Self) => void): void {
+  const holder = lookUp(path);
+  const original = holder && Object.getOwnPropertyDescriptor(holder, name)?.set;
+  if (!original) return;
+  Object.defineProperty(holder, name, {
+    set(this: Self, value: unknown) {
+      const before = Reflect.get(this, name);
+      original.call(this, value);
+      if (Reflect.get(this, name) !== before) listener(this);
+    },
+  });
+}
+
 /** Passes each read of an accessor through `read`. */
 export function patchGetter<Self, Value>(path: string, name: string, read: (self: Self, value: Value) => Value): void {
   const holder = lookUp(path);

@@ -92,7 +92,7 @@ export class Realm {
     );
     trackGpuWork(this.activity);
     this.surfaces.install();
-    watchDraws(this.surfaces, tally, album);
+    watchDraws(this.surfaces, tally, album, this.#settings);
     if (!album) return;
     if (this.#settings.kind === 'page') this.surfaces.onAdapterRead(() => this.activity.notes.add(ADAPTER_NOTE));
     patch<unknown, [], unknown>(
@@ -121,10 +121,14 @@ export class Realm {
       await nextPaint();
       await this.#quiet(false);
     }
-    return { states: [this.#state(), ...this.children.flatMap(({ states }) => states)], version: this.#version() };
+    return { states: this.states(), version: this.#version() };
   }
 
   /** Waits for the GPU. `edge` says that a timed frame begins after the wait, or has ended before it. */
+  states(): RealmState[] {
+    return [this.#state(), ...this.children.flatMap(({ states }) => states)];
+  }
+
   async finish(edge?: 'begin' | 'end'): Promise<void> {
     if (edge === 'end') this.#gpuTimer?.end();
     const own = this.#tally.unobserved(() => waitForGpu(this.surfaces));
@@ -156,9 +160,8 @@ export class Realm {
       this.#tally.unobserved(() => [...devices.keys()].map(({ queue }) => queue.onSubmittedWorkDone())),
     );
     await nextTask();
-    const undrawn = new Set([...contexts.keys()].map((gl) => gl.canvas));
-    const expected = drawn.map((gl) => gl.canvas);
-    const canvases = withPictures ? await this.#album?.pictures((canvas) => !undrawn.has(canvas), expected) : [];
+    const undrawn = new Set([...contexts].filter(([, state]) => !state.drawn).map(([gl]) => gl.canvas));
+    const canvases = withPictures ? await this.#album?.pictures((canvas) => !undrawn.has(canvas)) : [];
     const own = { glErrors: codes.flatMap((code) => GL_ERRORS[code] ?? []), canvases: canvases ?? [] };
     const others = await Promise.all(this.children.map((child) => child.call('inspect', withPictures)));
     return [own, ...others.flatMap((each) => each ?? [])];

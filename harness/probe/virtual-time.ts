@@ -35,6 +35,8 @@ export function installVirtualTime(clock: Clock): void {
     requestAnimationFrame: (callback: FrameRequestCallback) => clock.requestFrame(callback),
     cancelAnimationFrame: (id: unknown) => clock.cancelFrame(Number(id)),
   });
+  patch('globalThis', 'webkitRequestAnimationFrame', () => requestAnimationFrame);
+  patch('globalThis', 'webkitCancelAnimationFrame', () => cancelAnimationFrame);
   patch('globalThis', 'cancelIdleCallback', () => clearTimer);
   patch('globalThis', 'requestIdleCallback', () => (callback: IdleRequestCallback) => {
     const run = () => {

@@ -1,4 +1,5 @@
 // Commands travel on the worker's own port, behind the page's messages, so a reply proves that those were handled.
+import type { RealmState } from '../model/protocol.js';
 import { PATIENCE_MS } from './activity.js';
 import { dispatchAgain } from './arrivals.js';
 import { Child, type Command, sendTo } from './child.js';
@@ -8,7 +9,7 @@ import type { Realm } from './realm.js';
 
 const TAG = '__framegate';
 type Request = { id: number; command: Command; args: unknown[] };
-type Answer = { id: number; result: unknown } | 'closed';
+type Answer = { id: number; result: unknown } | { closed: RealmState[] };
 
 /** A worker may be blocked until the page answers, or an action may await its reply with no frame to settle it. */
 const LONG_HOLD_MS = 3000;
@@ -81,7 +82,10 @@ function adopt(worker: Worker, realm: Realm): Child {
     leave();
   };
   onHarnessMessage<Answer>(worker, (answer) => {
-    if (answer === 'closed') return leave();
+    if ('closed' in answer) {
+      child.states = answer.closed;
+      return leave();
+    }
     replies.get(answer.id)?.(answer.result);
     replies.delete(answer.id);
   });
@@ -118,7 +122,7 @@ export function serveParent(realm: Realm): void {
     answer({ id, result: await send(command, args) }),
   );
   patch<unknown, [], void>('globalThis', 'close', (close) => () => {
-    answer('closed');
+    answer({ closed: realm.states() });
     close.call(globalThis);
   });
 }

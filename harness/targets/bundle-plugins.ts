@@ -33,6 +33,18 @@ export function siteImports(folders: readonly string[]): Plugin {
   };
 }
 
+/** For a scan: a browser never asks for a missing file that is imported only on a branch not taken. */
+export const missingAsExternal: Plugin = {
+  name: 'missing-as-external',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[./]/ }, async ({ path, kind, resolveDir, pluginData }) => {
+      if (pluginData || kind === 'entry-point') return undefined;
+      const { errors } = await bundler.resolve(path, { kind, resolveDir, pluginData: true });
+      return errors.length > 0 ? { external: true } : undefined;
+    });
+  },
+};
+
 /** The import suffixes that Vite projects use. */
 export function importSuffixes(urlOf: (file: string) => string): Plugin {
   return {

@@ -3,7 +3,14 @@ import { join, resolve } from 'node:path';
 import { type BuildFailure, type BuildOptions, build, type Loader, type Metafile, type Plugin } from 'esbuild';
 import type { CheckedConfig } from '../model/config.js';
 import { FramegateError, messageOf } from '../model/errors.js';
-import { harnessImport, importSuffixes, MODULE_URL, moduleSource, siteImports } from './bundle-plugins.js';
+import {
+  harnessImport,
+  importSuffixes,
+  MODULE_URL,
+  missingAsExternal,
+  moduleSource,
+  siteImports,
+} from './bundle-plugins.js';
 import { posixPath } from './project.js';
 import type { Tree } from './tree.js';
 
@@ -118,24 +125,22 @@ export async function bundle(
 
 /** Whether a browser could not load `entry` as it stands: it imports packages, TypeScript, JSX or assets. */
 export async function needsBundling(entry: Entry, context: BundleContext, plugins: Plugin[] = []): Promise<boolean> {
+  if ('file' in entry && !/\.m?js$/.test(entry.file)) return true;
   const options = optionsFor(entry, 'scan', context, []);
   const scan = await build({
     ...options,
     define: {},
     packages: 'external',
-    plugins: [...plugins, siteImports(context.folders)],
+    plugins: [...plugins, siteImports(context.folders), missingAsExternal],
   }).catch(() => undefined);
-  // Bundling will say what is wrong with it.
-  if (!scan) return true;
-  return (
-    Object.entries(scan.metafile.inputs).some(([, { imports }]) =>
-      imports.some(({ path, original, external, kind, with: attributes }) => {
-        if (kind === 'require-call' || attributes || /^(inline:|<)/.test(path)) return false;
-        // Libraries keep a dynamic import for Node behind a test that a browser never passes.
-        if (external) return kind === 'import-statement' && !/^(\w+:|\/)/.test(path);
-        return !/\.m?js$/.test(original?.replace(/[?#].*/, '') ?? path) || /\?(raw|url|worker)/.test(original ?? '');
-      }),
-    ) ||
-    ('file' in entry && !/\.m?js$/.test(entry.file))
+  // A classic script may not parse as a module, and the browser says what is wrong with one that is broken.
+  if (!scan) return false;
+  return Object.entries(scan.metafile.inputs).some(([, { imports }]) =>
+    imports.some(({ path, original, external, kind, with: attributes }) => {
+      if (kind === 'require-call' || attributes || /^(inline:|<)/.test(path)) return false;
+      // Libraries keep a dynamic import for Node behind a test that a browser never passes.
+      if (external) return kind === 'import-statement' && !/^(\w+:|[./])/.test(path);
+      return !/\.m?js$/.test(original?.replace(/[?#].*/, '') ?? path) || /\?(raw|url|worker)/.test(original ?? '');
+    }),
   );
 }

@@ -1,4 +1,5 @@
 import { basename, dirname } from 'node:path';
+import { unescape as decodePath } from 'node:querystring';
 import type { Plugin } from 'esbuild';
 import { type Bundle, type BundleContext, bundle, type Entry, GENERATED, needsBundling } from './bundle.js';
 
@@ -45,7 +46,7 @@ export async function bundleDocument(
   );
   const modules = scripts.filter(({ type, src }) => type === 'module' && !/^(\w+:|\/\/)/.test(src ?? ''));
   const hasImportMap = scripts.some(({ type }) => type === 'importmap');
-  const hasSource = modules.some(({ src }) => /\.(m?ts|[jt]sx)$/.test(src ?? ''));
+  const hasSource = modules.some(({ src }) => /\.(m?ts|[jt]sx)($|\?)/.test(src ?? ''));
   if (modules.length === 0 || (hasImportMap && !hasSource)) return undefined;
 
   const inline: Plugin = {
@@ -62,7 +63,7 @@ export async function bundleDocument(
     },
   };
   const specifiers = modules.map(({ src }, index) =>
-    src === undefined ? `inline:${index}` : /^[./]/.test(src) ? src : `./${src}`,
+    src === undefined ? `inline:${index}` : decodePath(src.replace(/[?#].*/, '')).replace(/^(?![./])/, './'),
   );
   const code = specifiers.map((specifier) => `import ${JSON.stringify(specifier)};`).join('\n');
   const entry = { code, folder: dirname(file), name: `${basename(file)}.js` };

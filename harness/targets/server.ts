@@ -48,9 +48,9 @@ export function fileWithin(folder: string, path: string): string | undefined {
 async function respond(route: Router, request: IncomingMessage, response: ServerResponse): Promise<void> {
   // Another name for this address means a foreign page is trying to read the project through DNS.
   if (request.headers.host !== `127.0.0.1:${request.socket.localPort}`) return void response.writeHead(403).end();
+  for (const [name, value] of Object.entries(ISOLATION)) response.setHeader(name, value);
   const path = decodePath(new URL(`http://host${request.url}`).pathname);
   const content = await route(path, String(request.headers['sec-fetch-dest'] ?? ''));
-  for (const [name, value] of Object.entries(ISOLATION)) response.setHeader(name, value);
   if (!content) return void response.writeHead(404).end();
   if ('file' in content) {
     // No URL gets a name such as "C#4.mp3" through sirv, so the file is its fallback, which it cuts at the last dot.

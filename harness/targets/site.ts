@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { unescape as decodePath } from 'node:querystring';
@@ -26,6 +26,16 @@ export interface Site {
 }
 
 const encodePath = (path: string) => path.split('/').map(encodeURIComponent).join('/').replaceAll('%40', '@');
+
+/** The server sends nothing that is hidden or outside its folder. */
+const isServable = (folder: string, file: string) =>
+  isWithin(folder, file) && !/(^|\/)\./.test(posixPath(folder, file));
+
+/** Whether a page's root-relative URLs lead to files of its own folder, as a built site's and a Vite project's do. */
+function treatsFolderAsRoot(page: string): boolean {
+  const links = readFileSync(page, 'utf8').matchAll(/(?:src|href)=["']?(\/[^"'\s>?#]+)/g);
+  return [...links].some(([, path = '']) => fileWithin(dirname(page), decodePath(path)));
+}
 
 async function readFrom(origin: string, url: string): Promise<string | undefined> {
   if (!url.startsWith(`${origin}/`)) return undefined;
@@ -62,9 +72,9 @@ class LocalSite implements Site {
   constructor(target: Target, tree: Tree, config: CheckedConfig) {
     const path = resolve(tree.root, target.path);
     const home = target.kind === 'folder' ? path : dirname(path);
-    this.#top = target.kind !== 'folder' && isWithin(tree.root, path) ? tree.root : home;
-    // A page finds root-relative URLs in its own folder first, as when that is deployed, and then in the project.
-    const roots = new Set(target.kind === 'html' ? [home, this.#top] : [this.#top]);
+    this.#top = target.kind !== 'folder' && isServable(tree.root, path) ? tree.root : home;
+    const isOwnRoot = target.kind === 'html' && treatsFolderAsRoot(path);
+    const roots = new Set(target.kind !== 'html' ? [this.#top] : isOwnRoot ? [home, this.#top] : [this.#top, home]);
     const folders = [...roots].flatMap((root) => [root, join(root, 'public')]);
     this.#context = { tree, config, folders, urlOf: (file) => this.#urlOf(file) };
   }
@@ -119,8 +129,7 @@ class LocalSite implements Site {
   }
 
   #urlOf(file: string): string {
-    const path = posixPath(this.#top, file);
-    if (!/(^|\/)\./.test(path) && isWithin(this.#top, file)) return encodePath(`/${path}`);
+    if (isServable(this.#top, file)) return encodePath(`/${posixPath(this.#top, file)}`);
     const folder = upwards(dirname(file)).find((each) => existsSync(join(each, 'package.json'))) ?? dirname(file);
     if (!this.#mounts.includes(folder)) this.#mounts.push(folder);
     return encodePath(`/${GENERATED}/${this.#mounts.indexOf(folder)}/${basename(folder)}/${posixPath(folder, file)}`);

@@ -34,6 +34,7 @@ test.each([
   ['frame.draws', [10, 14], [13, 40], 'scenario', 'silent'],
   ['frame.draws', [10, 14], [15, 17], 'scenario', 'reported'],
   ['frame.draws', [10, 14], [19, 21], 'scenario', 'fails'],
+  ['frame.draws', 10, [100, 300], 'page', 'fails'],
 ])('%s from %j to %j in a %s %s', (metric, base, head, kind, verdict) => {
   expect(verdictOf(metric, base, head, kind)).toBe(verdict);
 });

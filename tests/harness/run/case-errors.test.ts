@@ -26,6 +26,7 @@ const FAULTS = [
   ['invalid-gpu', INVALID_GPU, '', /WebGPU validation error.*usage/i],
   ['blank', 'paint(1, 5);', '', /blank/],
   ['wiped', 'paint(1); gl.clear(gl.COLOR_BUFFER_BIT);', '', /blank/],
+  ['resized', 'if (index === 0) paint(1); if (index === 4) canvas.width = 32;', '', /blank/],
   ['idle', '', '', /never drew/],
   [
     'metric',

@@ -9,6 +9,8 @@ const PAGES = {
   frames: 'loop(() => paint(2));',
   interval: 'setInterval(() => paint(1), 1000 / 30);',
   timeouts: '(function again() { paint(1); setTimeout(again, 50); })();',
+  prefixed: '(function again() { paint(1); webkitRequestAnimationFrame(again); })();',
+  zone: 'loop(() => paint(new Date().getHours()));',
   once: 'paint(3);',
   stops: 'let left = 7; loop(() => left-- > 0 && paint(1));',
   late: 'setTimeout(() => loop(() => paint(1)), 2000);',
@@ -61,7 +63,9 @@ beforeAll(async () => {
     'node_modules/engine/index.js': 'export const id = () => Math.random();',
     'framegate.config.ts': smallConfig(`define: { SLOW: '"http://127.0.0.1:${slow.address().port}/a.png"' }`),
   });
-  const { status, stdout } = await project.framegate('run', ...files.map(([name]) => name), '--counts-only');
+  const { status, stdout } = await project.start(['run', ...files.map(([name]) => name), '--counts-only'], {
+    TZ: 'Asia/Tokyo',
+  }).done;
   expect(status, stdout).toBe(0);
   cases = casesOf(project);
 });
@@ -71,6 +75,8 @@ test.each([
   ['frames', 2],
   ['interval', 0.5],
   ['timeouts', 1 / 3],
+  ['prefixed', 1],
+  ['zone', 12],
   ['late', 1],
   ['clocks', 1],
   ['microtasks', 1],

@@ -54,6 +54,13 @@ const project = createProject({
   'src/four.wasm': WASM,
   'src/numbers.ts': 'export const eight: number = 8;',
   'src/style.css': 'body { z-index: 6; }',
+  'demo/page.html': '<body><script type="module" src="../lib/my%20app.js?v=3"></script>',
+  'demo/lib/my app.js': 'throw new Error("the wrong file");',
+  'lib/painter.js': PAINTER,
+  'lib/my app.js': pageScript("if (location.hash) import('./debug.js'); loop(() => paint(9));"),
+  '.output/hidden.html': '<body><script type="module" src="app.js"></script>',
+  '.output/app.js': `${PAINTER} const { paint } = painter(addCanvas()); loop(() => paint(10));`,
+  'clears.js': pageScript('loop(() => paint(0));'),
   'start.js': pageScript(START),
   'ready.js': pageScript('let frame = 0; loop(() => { window.isReady = ++frame >= 20; paint(frame > 20 ? 7 : 1); });'),
 });
@@ -68,6 +75,7 @@ beforeAll(async () => {
       targets: ['dist', 'dist/../maps/page.html', 'vite/index.html', 'inline.html', 'src/main.tsx', 'http://127.0.0.1:${server.address().port}/',
         { target: 'dist', name: 'route', path: '/viewer/car?5', expect: [{ metric: 'frame.draws', equals: () => 5 }] },
         { target: 'dist/index.html', name: 'deployed', path: '?8' },
+        'demo/page.html', { target: '.output/hidden.html', name: 'hidden' }, { target: 'clears.js', allow: 'blank' },
         { target: 'start.js', prepare: (page) => page.click('button') },
         { target: 'ready.js', ready() { return window.isReady; } }]`),
   });
@@ -86,6 +94,9 @@ test.each([
   ['a URL', '127.0.0.1', 1],
   ["a single-page app's route", 'route', 5],
   ["a built site's HTML file", 'deployed', 8],
+  ['a page that loads from above its folder', 'demo-page', 9],
+  ['a page in a hidden folder', 'hidden', 10],
+  ['a page that only clears, where that is allowed', 'clears', 0],
   ['a page that waits for a click', 'start', 6],
   ['a page with a ready condition', 'ready', 7],
 ])('%s is measured', (_, id, draws) => {

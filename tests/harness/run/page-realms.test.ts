@@ -45,6 +45,10 @@ const PAGES = {
   'worker.js': viaWorker('drawing-worker.ts'),
   'told.js': viaWorker('told-worker.js', "loop(() => worker.postMessage('draw'));"),
   'gpu.js': viaWorker('gpu-worker.js'),
+  'nested.js': pageScript(`
+    let count = 1;
+    new Worker('outer-worker.js').onmessage = ({ data }) => { count = data; };
+    loop(() => paint(count));`),
   'answers.js': pageScript(`
     const source = 'onmessage = ({ data }) => { let sum = 0; for (let i = 0; i < 2e7; i++) sum += i % 3; postMessage([data, sum]); }';
     const worker = new Worker(URL.createObjectURL(new Blob([source])));
@@ -68,6 +72,10 @@ beforeAll(async () => {
       let made;
       onmessage = ({ data }) => { if (data === 'draw') made.paint(2); else made = painter(data); };`,
     'gpu-worker.js': GPU_WORKER,
+    'outer-worker.js':
+      "with (self) new Worker('inner-worker.js', { type: 'module' }).onmessage = ({ data }) => postMessage(data);",
+    'inner-worker.js': "import('./lazy.js').then(({ count }) => postMessage(count));",
+    'lazy.js': `export const count = 5; export const padding = [${'1,'.repeat(1e6)}];`,
     'framegate.config.ts': smallConfig(),
   });
   const { status, stdout } = await project.framegate('run', ...Object.keys(PAGES));
@@ -83,6 +91,7 @@ test.each([
   ['worker', 'webgl2', 3],
   ['told', 'webgl2', 2],
   ['gpu', 'webgpu', 1],
+  ['nested', 'webgl2', 5],
   ['answers', 'webgl2', 1],
 ])('the %s page is counted, pictured and timed on %s', (name, api, draws) => {
   const { head } = cases[name];
