@@ -29,7 +29,9 @@ export function nextSteps(run: Run, command: string): { when: string; command: s
       slower.length > 0 && { when: 'If this is intended', command: `${command} ${accept}` },
     ].filter((step) => step !== false);
   }
-  const failed = failing('count', 'picture', 'timing');
+  // A time that was judged side by side, as a night's is, has no recorded value to update.
+  const recordable = failing('timing').filter((each) => !each.timing);
+  const failed = [...failing('count', 'picture'), ...recordable];
   if (failed.length > 0) return [{ when: 'If this is intended', command: update(command, failed) }];
   if (run.verdict !== 'pass') return [];
   if (run.cases.some((each) => each.verdict === 'new')) {

@@ -78,6 +78,7 @@ export async function conduct(
     seconds,
     environment,
     commit: await commit,
+    ...(options.shard && { shard: { ...options.shard, orphans: [] } }),
     ...known,
     ...rest,
     cases,
