@@ -10,7 +10,7 @@ inputs:
     default: 1/1
   arguments:
     description: For pull-request and night, more targets and flags, split at white space
-    default: ''
+    default: ""
   jobs:
     description: For the two reports, the result of the measuring jobs
     default: success

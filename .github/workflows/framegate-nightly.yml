@@ -2,7 +2,7 @@ name: framegate nightly
 
 on:
   schedule:
-    - cron: '23 3 * * *'
+    - cron: "23 3 * * *"
   workflow_dispatch:
     inputs:
       accept:

@@ -20,7 +20,9 @@ function toBaseline(counts: Counts, previous: Reference | undefined): Reference 
   const thumbnail = thumbnailDifference(picture, old) <= SAME_PICTURE ? old : picture && thumbnailOf(picture);
   return {
     measurement: { api, adapter, calls, picture: thumbnail, ...storedCounts(counts) },
-    causes: Object.fromEntries(Object.entries(digestCauses(counts.causes ?? {})).filter(([metric]) => metric in metrics)),
+    causes: Object.fromEntries(
+      Object.entries(digestCauses(counts.causes ?? {})).filter(([metric]) => metric in metrics),
+    ),
   };
 }
 
