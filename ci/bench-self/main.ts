@@ -9,13 +9,14 @@ import { tableHead, tableRow } from '../../reports/markdown.js';
 import { planted } from './planted.js';
 import { reportSize } from './report-size.js';
 import { againstSpector } from './spector.js';
-import { overhead, repeatability, scaling, suite } from './speed.js';
+import { overhead, repeatability, scaling, suite, unchanged } from './speed.js';
 import { againstTachometer } from './tachometer.js';
-import { equalBusy, equalIdle, heavierShader, tenPercent } from './verdicts.js';
+import { equalBusy, equalIdle, equalScript, heavierScript, heavierShader, tenPercent } from './verdicts.js';
 import { type Figure, Workbench } from './workbench.js';
 
 const BENCHMARKS: Record<string, (bench: Workbench) => Promise<Figure[]>> = {
   suite,
+  unchanged,
   repeatability,
   planted,
   overhead,
@@ -24,7 +25,9 @@ const BENCHMARKS: Record<string, (bench: Workbench) => Promise<Figure[]>> = {
   spector: againstSpector,
   tachometer: againstTachometer,
   'ten-percent': tenPercent,
+  script: heavierScript,
   shader: heavierShader,
+  'equal-script': equalScript,
   'equal-idle': equalIdle,
   'equal-busy': equalBusy,
 };

@@ -52,6 +52,15 @@ export async function suite(bench: Workbench): Promise<Figure[]> {
   return figures;
 }
 
+export async function unchanged(bench: Workbench): Promise<Figure[]> {
+  const counted = await bench.framegate(['run', '--counts-only'], PACKAGE_ROOT);
+  const compared = await bench.framegate(['compare', '--base', 'HEAD'], PACKAGE_ROOT);
+  const ratio = compared.seconds / counted.seconds;
+  const measured = `${inSeconds(compared.seconds)} against ${inSeconds(counted.seconds)}: ${ratio.toFixed(2)} times`;
+  const what = '`compare --base HEAD` on the unchanged suite, against counting it';
+  return [{ what, measured, target: '2.2 times', met: ratio <= 2.2 }];
+}
+
 function countsOf({ cases }: Run): string {
   const isCount = ([metric]: [string, number]) => metricInfo(metric)?.kind === 'count';
   return JSON.stringify(

@@ -6,6 +6,8 @@ import { type Figure, inSeconds, type MeshPage, type Workbench } from './workben
 
 interface Verdict {
   slower: string[];
+  /** The function that grew most, where one is named. */
+  blamed?: string;
   seconds: number;
   ratios: Record<string, number>;
 }
@@ -29,6 +31,7 @@ export async function compareRepeatedly(
     const slower = timing.filter(([, { verdict }]) => verdict === 'slower').map(([metric]) => metric);
     verdicts.push({
       slower,
+      blamed: run.cases[0]?.findings.find(({ metric }) => metric === 'time.cpu')?.sites?.[0]?.name,
       seconds,
       ratios: Object.fromEntries(timing.map(([metric, { ratio }]) => [metric, ratio])),
     });
@@ -67,6 +70,22 @@ export async function tenPercent(bench: Workbench): Promise<Figure[]> {
   const verdicts = await compareRepeatedly(bench, [{ meshes: 200 }, { meshes: 220 }], bench.runs ?? 20);
   const met = alarmsIn(verdicts) >= 0.95 * verdicts.length && verdicts.length >= 20;
   return [{ what: '10% more meshes called `slower`', measured: describeVerdicts(verdicts), target: '19 of 20', met }];
+}
+
+const SCRIPT_PAGE = { meshes: 5, steps: 100_000 };
+
+export async function heavierScript(bench: Workbench): Promise<Figure[]> {
+  const verdicts = await compareRepeatedly(bench, [SCRIPT_PAGE, { ...SCRIPT_PAGE, steps: 115_000 }], bench.runs ?? 3);
+  const named = verdicts.filter(({ blamed }) => blamed === 'simulate').length;
+  const met = named === verdicts.length && verdicts.every(({ seconds }) => seconds <= 60);
+  const measured = `${describeVerdicts(verdicts, 'time.cpu')}; the function named in ${named}`;
+  return [{ what: '15% more script with identical counts called `slower`', measured, target: 'within 60 s', met }];
+}
+
+export async function equalScript(bench: Workbench): Promise<Figure[]> {
+  const verdicts = await compareRepeatedly(bench, [SCRIPT_PAGE, SCRIPT_PAGE], bench.runs ?? 20, { swap: true });
+  const [measured, met] = [describeVerdicts(verdicts, 'time.cpu'), alarmsIn(verdicts) === 0 && verdicts.length >= 20];
+  return [{ what: 'False `slower` on that script under another title', measured, target: '0 of 20', met }];
 }
 
 export async function heavierShader(bench: Workbench): Promise<Figure[]> {

@@ -17,6 +17,7 @@ export interface Figure {
 export interface MeshPage {
   meshes: number;
   shading?: number;
+  steps?: number;
   side?: number;
   title?: string;
 }
@@ -51,13 +52,22 @@ export class Workbench {
   }
 
   /** Builds the three.js page as a static site, the same bytes for every tool, and returns its folder's name. */
-  async meshPage(name: string, { meshes, shading = 0, side = 256, title = name }: MeshPage): Promise<string> {
+  async meshPage(
+    name: string,
+    { meshes, shading = 0, steps = 0, side = 256, title = name }: MeshPage,
+  ): Promise<string> {
     await build({
       entryPoints: [join(PACKAGE_ROOT, 'ci/bench-self/pages/meshes.ts')],
       outfile: join(this.folder, name, 'page.js'),
       bundle: true,
       sourcemap: true,
-      define: { MESHES: `${meshes}`, SHADING: `${shading}`, SIDE: `${side}`, TITLE: JSON.stringify(title) },
+      define: {
+        MESHES: `${meshes}`,
+        SHADING: `${shading}`,
+        STEPS: `${steps}`,
+        SIDE: `${side}`,
+        TITLE: JSON.stringify(title),
+      },
     });
     await this.write(`${name}/index.html`, '<!doctype html><body style="margin:0"><script src="page.js"></script>');
     return name;

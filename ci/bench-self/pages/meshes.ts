@@ -1,8 +1,9 @@
-// A plain three.js scene of MESHES turning boxes. SHADING adds fragment work and changes no count.
+// A plain three.js scene of MESHES turning boxes. SHADING adds fragment work and STEPS script work; neither changes a count.
 import * as THREE from 'three';
 
 declare const MESHES: number;
 declare const SHADING: number;
+declare const STEPS: number;
 declare const SIDE: number;
 declare const TITLE: string;
 
@@ -29,7 +30,14 @@ const boxes = Array.from({ length: MESHES }, (_, index) => {
 });
 scene.add(...boxes);
 
+function simulate(): number {
+  let angle = 0;
+  for (let step = 0; step < STEPS; step++) angle = Math.sin(angle + step);
+  return angle;
+}
+
 function draw(): void {
+  scene.userData.angle = simulate();
   for (const box of boxes) box.rotation.set(box.rotation.x + 0.01, box.rotation.y + 0.02, 0);
   renderer.render(scene, camera);
 }
