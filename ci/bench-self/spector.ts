@@ -6,7 +6,7 @@ import type { Figure, Workbench } from './workbench.js';
 
 interface Spector {
   startCapture(context: unknown, commands: number, quick: boolean): void;
-  stopCapture(): { commands: unknown[] };
+  onCapture: { add(listener: (capture: { commands: unknown[] }) => void): void };
 }
 declare const SPECTOR: { Spector: new () => Spector };
 declare const spyCost: { open(api: string, isSpied: boolean): Promise<RunFrames>; context: unknown };
@@ -16,10 +16,10 @@ async function capture(quick: boolean): Promise<{ addedMs: number; commands: num
   const runFrames = await spyCost.open('webgl2', false);
   const bare = Math.min(...(await runFrames(30)).times);
   const spector = new SPECTOR.Spector();
-  // Its default limit of 10,000 commands would end the capture inside the frame.
-  spector.startCapture(spyCost.context, 20_000, quick);
+  const done = new Promise<{ commands: unknown[] }>((resolve) => spector.onCapture.add(resolve));
+  spector.startCapture(spyCost.context, 10_000, quick);
   const [captured = 0] = (await runFrames(1)).times;
-  return { addedMs: captured - bare, commands: spector.stopCapture().commands.length };
+  return { addedMs: captured - bare, commands: (await done).commands.length };
 }
 
 export async function againstSpector(bench: Workbench): Promise<Figure[]> {

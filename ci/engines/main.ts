@@ -1,9 +1,8 @@
 // Checks that apps on real engines, installed from the npm registry, give the same counts on every run.
 // Run it with: node dist/ci/engines/main.js [names…]
 import { cp, mkdtemp, readFile, rm, symlink, writeFile } from 'node:fs/promises';
-import { availableParallelism, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Worker } from 'node:worker_threads';
 import { Command } from 'commander';
 import { z } from 'zod';
 import { $ } from 'zx';
@@ -11,6 +10,7 @@ import { PACKAGE_ROOT } from '../../harness/bundles.js';
 import type { Case } from '../../harness/model/result.js';
 import { Cache } from '../../harness/revisions/cache.js';
 import { readResult } from '../../harness/store/results.js';
+import { whileBusy } from '../busy.js';
 import { APPS, type App, type Claims, PAGES } from './apps.js';
 import { serveTiles } from './tile-server.js';
 
@@ -107,11 +107,8 @@ async function check(app: App): Promise<string[]> {
   }
 }
 
-for (let core = 0; flags.busy && core < availableParallelism(); core++) {
-  new Worker(new URL('burner.js', import.meta.url)).unref();
-}
 for (const app of chosen.length > 0 ? chosen : APPS) {
-  const misses = await check(app).catch((error: Error) => [error.message]);
+  const misses = await (flags.busy ? whileBusy(() => check(app)) : check(app)).catch((error: Error) => [error.message]);
   console.log(misses.length > 0 ? `✗ ${app.name}` : `✓ ${app.name}: the same counts in ${flags.runs} runs`);
   for (const miss of new Set(misses)) console.log(`    ${miss}`);
   if (misses.length > 0) process.exitCode = 1;

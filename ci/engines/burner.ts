@@ -1,2 +1,0 @@
-// A thread that keeps one core busy until its process ends.
-for (;;);
