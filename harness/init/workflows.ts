@@ -127,7 +127,7 @@ function nightly(options: WorkflowOptions): string {
 
 on:
   schedule:
-    - cron: '23 3 * * *'
+    - cron: "23 3 * * *"
   workflow_dispatch:
     inputs:
       accept:
