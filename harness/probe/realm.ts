@@ -124,11 +124,11 @@ export class Realm {
     return { states: this.states(), version: this.#version() };
   }
 
-  /** Waits for the GPU. `edge` says that a timed frame begins after the wait, or has ended before it. */
   states(): RealmState[] {
     return [this.#state(), ...this.children.flatMap(({ states }) => states)];
   }
 
+  /** Waits for the GPU. `edge` says that a timed frame begins after the wait, or has ended before it. */
   async finish(edge?: 'begin' | 'end'): Promise<void> {
     if (edge === 'end') this.#gpuTimer?.end();
     const own = this.#tally.unobserved(() => waitForGpu(this.surfaces));

@@ -21,17 +21,11 @@ const NOT_PAGE_SCRIPT = /^(framegate|pptr|wasm):|\.wasm$/;
 const v8 = Error as unknown as StackApi;
 const keepCallSites = (_: unknown, sites: CallSite[]) => sites;
 
-/** Leaves the page's own stack trace settings as it found them. */
-function callSites(): CallSite[] {
-  const { stackTraceLimit, prepareStackTrace } = v8;
-  v8.stackTraceLimit = DEPTH;
-  v8.prepareStackTrace = keepCallSites;
-  const holder: { stack?: CallSite[] } = {};
-  v8.captureStackTrace(holder);
-  const sites = holder.stack ?? [];
-  v8.stackTraceLimit = stackTraceLimit;
-  v8.prepareStackTrace = prepareStackTrace;
-  return sites;
+/** The stacks that begin with the same innermost frames. */
+interface Branch {
+  /** The stack that ends here. */
+  id?: number;
+  callers: Map<number, Branch>;
 }
 
 /** Gives each distinct stack a number. Stack 0 is the empty one. */
@@ -39,42 +33,69 @@ export class StackTable {
   readonly positions: RawTrace['positions'] = [];
   readonly stacks: RawTrace['stacks'] = [[]];
   truncated = false;
-  private readonly stackIds = new Map([['', 0]]);
-  private readonly positionIds = new Map<string, Map<number, number>>();
+  private readonly root: Branch = { id: 0, callers: new Map() };
+  /** By script, and by line and column. Null for a script that is not the page's. */
+  private readonly positionIds = new Map<string, Map<number, number> | null>();
 
+  /** V8's time goes by the frames on the stack, so this takes it without a helper. The page's settings are kept. */
   capture(): number {
+    const { stackTraceLimit, prepareStackTrace } = v8;
+    v8.stackTraceLimit = DEPTH;
+    v8.prepareStackTrace = keepCallSites;
+    const holder: { stack?: CallSite[] } = {};
+    v8.captureStackTrace(holder);
+    const sites = holder.stack ?? [];
+    v8.stackTraceLimit = stackTraceLimit;
+    v8.prepareStackTrace = prepareStackTrace;
+
     const frames: number[] = [];
-    for (const site of callSites()) {
+    for (const site of sites) {
       const id = this.positionOf(site);
       if (id !== undefined) frames.push(id);
     }
-    const known = this.stackIds.get(frames.join());
-    if (known !== undefined) return known;
+    return this.find(frames) ?? this.add(frames);
+  }
+
+  private find(frames: number[]): number | undefined {
+    let branch: Branch | undefined = this.root;
+    for (const frame of frames) branch = branch?.callers.get(frame);
+    return branch?.id;
+  }
+
+  private add(frames: number[]): number {
     if (this.stacks.length >= MOST_STACKS) {
       // Recursion can make stacks without end. The innermost line is still worth having.
       this.truncated = true;
       frames.splice(1);
     }
-    const key = frames.join();
-    const id = this.stackIds.get(key) ?? this.stacks.push(frames) - 1;
-    this.stackIds.set(key, id);
-    return id;
+    let branch = this.root;
+    for (const frame of frames) {
+      const next = branch.callers.get(frame) ?? { callers: new Map() };
+      branch.callers.set(frame, next);
+      branch = next;
+    }
+    branch.id ??= this.stacks.push(frames) - 1;
+    return branch.id;
   }
 
   private positionOf(site: CallSite): number | undefined {
     const url = site.getScriptNameOrSourceURL();
-    if (!url || NOT_PAGE_SCRIPT.test(url)) return undefined;
-    const line = site.getLineNumber() ?? 0;
-    const column = site.getColumnNumber() ?? 0;
-    const key = column * 2 ** 22 + line;
-    const known = this.positionIds.get(url)?.get(key);
+    if (!url) return undefined;
+    let ids = this.positionIds.get(url);
+    if (ids === undefined) {
+      ids = NOT_PAGE_SCRIPT.test(url) ? null : new Map();
+      this.positionIds.set(url, ids);
+    }
+    if (!ids) return undefined;
+    const key = (site.getColumnNumber() ?? 0) * 2 ** 22 + (site.getLineNumber() ?? 0);
+    const known = ids.get(key);
     if (known !== undefined) return known;
     if (this.positions.length >= MOST_POSITIONS) {
       this.truncated = true;
       return undefined;
     }
-    const id = this.positions.push([url, line, column]) - 1;
-    this.positionIds.set(url, (this.positionIds.get(url) ?? new Map<number, number>()).set(key, id));
+    const id = this.positions.push([url, key % 2 ** 22, Math.floor(key / 2 ** 22)]) - 1;
+    ids.set(key, id);
     return id;
   }
 }

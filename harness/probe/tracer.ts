@@ -31,7 +31,7 @@ export class Tracer {
 
   constructor(private readonly tally: Tally) {
     this.seen = tally.counters.slice();
-    tally.observer = (method, subject) => this.observe(method, subject);
+    tally.observer = this.observe.bind(this);
   }
 
   /** The caller's stack, for `SceneObject.addedBy`. */
@@ -79,11 +79,12 @@ export class Tracer {
 
   private observe(method: string, subject: object | undefined): void {
     const charge: Charge = { phase: this.phase, subject, changes: [] };
-    this.tally.counters.forEach((total, slot) => {
-      const amount = total - (this.seen[slot] as number);
+    const { counters } = this.tally;
+    for (let slot = 0; slot < counters.length; slot++) {
+      const amount = (counters[slot] as number) - (this.seen[slot] as number);
       if (amount !== 0) charge.changes.push([slot, amount]);
-    });
-    this.seen.set(this.tally.counters);
+    }
+    this.seen.set(counters);
 
     const stack = this.table.capture();
     const key = `${stack} ${method}`;

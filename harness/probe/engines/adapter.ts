@@ -20,6 +20,6 @@ export function intercept(
   const original: unknown = Reflect.get(Object(target), name);
   if (typeof original !== 'function') return false;
   return Reflect.set(Object(target), name, function (this: unknown, ...args: unknown[]) {
-    return around(() => original.apply(this, args), args);
+    return around(original.bind(this, ...args), args);
   });
 }

@@ -159,11 +159,14 @@ class ThreeAdapter implements Engine {
 
   private hookDraws(renderer: Renderer, method: string, objectAt: number): void {
     if (typeof Reflect.get(renderer, method) !== 'function') this.faults.add('scene objects are not named');
-    if (!this.tracer) return;
+    const { tracer } = this;
+    if (!tracer) return;
     this.silent.add(renderer);
     intercept(renderer, method, (proceed, args) => {
-      if (isObject3D(args[objectAt])) this.silent.delete(renderer);
-      return this.within(args[objectAt], proceed);
+      const object = args[objectAt];
+      if (!isObject3D(object)) return proceed();
+      this.silent.delete(renderer);
+      return tracer.within(this.describe(object), proceed);
     });
   }
 
