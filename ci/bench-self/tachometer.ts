@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { median } from 'simple-statistics';
 import which from 'which';
-import { z } from 'zod';
+import * as z from 'zod';
 import { $ } from 'zx';
 import { resolveBrowser } from '../../harness/browser/find.js';
 import { flagsFor } from '../../harness/browser/launch.js';
@@ -52,6 +52,7 @@ async function runTachometer(bench: Workbench, settings: { sampleSize?: number }
   const { low, high } = interval.parse(said.benchmarks[1]?.differences[0]?.percentChange);
   return {
     seconds,
+    isSlower: low > 0,
     measured: `${inSeconds(seconds)} to say ${low > 0 ? 'slower' : 'unsure'} (${low.toFixed(0)}% to ${high.toFixed(0)}%)`,
   };
 }
@@ -60,7 +61,8 @@ export async function againstTachometer(bench: Workbench): Promise<Figure[]> {
   const verdicts = await compareRepeatedly(bench, [{ meshes: 200 }, { meshes: 230 }], bench.runs ?? 3);
   const [usual, short] = [await runTachometer(bench, {}), await runTachometer(bench, { sampleSize: 10 })];
   const own = median(verdicts.map(({ seconds }) => seconds));
-  const sooner = ({ seconds }: { seconds: number }) => `framegate ${(seconds / own).toFixed(1)} times sooner`;
+  const sooner = ({ seconds, isSlower }: typeof usual) =>
+    `framegate ${isSlower ? '' : 'more than '}${(seconds / own).toFixed(1)} times sooner`;
   const met = alarmsIn(verdicts) === verdicts.length && usual.seconds >= 10 * own;
   return [
     { what: '15% more meshes called `slower`', measured: describeVerdicts(verdicts) },

@@ -9,6 +9,7 @@ interface Verdict {
   /** The function that grew most, where one is named. */
   blamed?: string;
   seconds: number;
+  pairs: number;
   ratios: Record<string, number>;
 }
 
@@ -33,6 +34,7 @@ export async function compareRepeatedly(
       slower,
       blamed: run.cases[0]?.findings.find(({ metric }) => metric === 'time.cpu')?.sites?.[0]?.name,
       seconds,
+      pairs: Math.max(...timing.map(([, { pairs }]) => pairs)),
       ratios: Object.fromEntries(timing.map(([metric, { ratio }]) => [metric, ratio])),
     });
     const each = timing.map(
@@ -48,7 +50,9 @@ export const alarmsIn = (verdicts: Verdict[]) => verdicts.filter(({ slower }) =>
 export function describeVerdicts(verdicts: Verdict[], metric = 'time.frame'): string {
   const ratio = formatRatio(median(verdicts.map(({ ratios }) => ratios[metric] ?? Number.NaN)));
   const seconds = inSeconds(median(verdicts.map((each) => each.seconds)));
-  return `${alarmsIn(verdicts)} of ${verdicts.length}; median ${seconds}, ${metric} ${ratio}`;
+  const pairs = verdicts.map((each) => each.pairs);
+  const sampled = `${median(pairs)} pairs (${Math.min(...pairs)} to ${Math.max(...pairs)})`;
+  return `${alarmsIn(verdicts)} of ${verdicts.length}; median ${seconds}, ${sampled}, ${metric} ${ratio}`;
 }
 
 async function equalWork(bench: Workbench, state: string, around: typeof whileBusy): Promise<Figure[]> {
