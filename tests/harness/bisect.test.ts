@@ -19,7 +19,7 @@ const commits = {
   broken: project.commit({ 'engine.js': 'export function (' }),
   tripled: project.commit(engine(9)),
   moreDocs: project.commit({ README: 'More' }),
-  heavy: project.commit(engine(9, 2e6)),
+  heavy: project.commit(engine(9, 3e5)),
   last: project.commit({ README: 'Most' }),
 };
 project.write({ 'repro.scenario.ts': using(scenarioSource('repro', 'draw(paint)')) });

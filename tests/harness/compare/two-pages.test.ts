@@ -2,8 +2,8 @@ import { expect, test, vi } from 'vitest';
 import { casesOf, PAINTER, pageScript, smallConfig } from '../../support/pages.js';
 import { BINARY, createProject } from '../../support/project.js';
 
-// Hundreds of times the light page's work, so that no load on the machine hides it.
-const HEAVY = `function simulate() {\n  for (let i = 0; i < 2e6; i++) globalThis.sum = Math.sin(i);\n}\n`;
+// Dozens of times the light page's work, so that no load on the machine hides it.
+const HEAVY = `function simulate() {\n  for (let i = 0; i < 3e5; i++) globalThis.sum = Math.sin(i);\n}\n`;
 const project = createProject({
   'framegate.config.ts': smallConfig(),
   'painter.js': PAINTER,

@@ -129,7 +129,7 @@ test('times and tasks are recorded apart from counts, and fail only under a tole
   const project = createProject({ 'painter.js': PAINTER, ...work(0) });
   await project.framegate('run', '--update');
   expect(project.read(BASELINE)).not.toContain('time.');
-  project.write(work(5e6));
+  project.write(work(1e6));
   expect((await project.framegate('run')).status).toBe(0);
   const { head, base } = casesOf(project).row;
   for (const metric of ['time.cpu', 'time.frame', 'time.frameP95', 'time.firstFrame', 'task.sort']) {
