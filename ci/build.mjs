@@ -13,6 +13,7 @@ const BUNDLES = {
   checkup: 'harness/probe/checkup.ts',
   report: 'reports/html/main.ts',
 };
+const PROGRAMS = [join('harness', 'cli', 'main.ts'), join('ci', 'github', 'main.ts')];
 const PAGE_CODE = /^(harness.probe|harness.init.starters|reports.html|ci.*[\\/]pages)[\\/]/;
 
 /** @param {string} folder */
@@ -25,52 +26,30 @@ const modified = (file) => statSync(file, { throwIfNoEntry: false })?.mtimeMs ??
 /** @param {string} source */
 const outputOf = (source) => join('dist', source.replace(/\.ts$/, '.js'));
 
-/**
- * A bundle is a copy of the packages in it, so their licences go beside it.
- * @param {string} bundle
- * @param {string[]} inputs
- */
-function writeLicences(bundle, inputs) {
-  const folders = new Set(inputs.flatMap((file) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
-  const texts = [...folders].sort().map((folder) => {
-    const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name)) ?? 'LICENSE';
-    return `${folder.replace(/.*node_modules\//, '')}\n\n${readFileSync(join(folder, file), 'utf8')}`;
-  });
-  if (texts.length > 0) writeFileSync(`dist/bundles/${bundle}.licences.txt`, texts.join('\n\n'));
-}
-
 const sources = ['harness', 'reports', 'renderer', 'ci']
   .flatMap(filesIn)
   .filter((file) => /(?<!\.d)\.(ts|css)$/.test(file));
-const modules = sources.filter((file) => !PAGE_CODE.test(file));
+const modules = sources.filter((file) => !PAGE_CODE.test(file) && !PROGRAMS.includes(file));
 const newest = Math.max(...[...sources, 'package-lock.json'].map(modified));
 const staleModules = modules.filter((file) => modified(file) > modified(outputOf(file)));
 const staleBundles = Object.entries(BUNDLES).filter(
   ([name, entry]) => existsSync(entry) && newest > modified(`dist/bundles/${name}.js`),
 );
+const isProgramStale = PROGRAMS.some((entry) => newest > modified(outputOf(entry)));
 
-const outputs = new Set(modules.map(outputOf));
+const outputs = new Set([...modules, ...PROGRAMS].map(outputOf));
 for (const file of filesIn('dist')) {
   if (file.endsWith('.js') && !outputs.has(file) && !file.startsWith(join('dist', 'bundles'))) rmSync(file);
 }
 
-if (staleModules.length + staleBundles.length > 0) {
+if (staleModules.length + staleBundles.length > 0 || isProgramStale) {
   console.error('framegate: building dist/');
   const { build } = await import('esbuild');
+  const { bundlePageCode, bundlePrograms } = await import('./bundle.mjs');
   await Promise.all([
     build({ entryPoints: staleModules, outdir: 'dist', outbase: '.', format: 'esm', target: 'node20' }),
-    ...staleBundles.map(([name, entry]) =>
-      build({
-        entryPoints: { [name]: entry },
-        outdir: 'dist/bundles',
-        bundle: true,
-        format: 'iife',
-        target: 'es2022',
-        minify: name === 'report',
-        legalComments: 'eof',
-        metafile: true,
-      }).then(({ metafile }) => writeLicences(name, Object.keys(metafile.inputs))),
-    ),
+    ...staleBundles.map(([name, entry]) => bundlePageCode(name, entry)),
+    isProgramStale && bundlePrograms(PROGRAMS),
   ]);
   chmodSync('dist/harness/cli/main.js', 0o755);
 }

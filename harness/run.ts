@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { adapterFolder } from './browser/adapter.js';
 import { FramegateError, messageOf } from './model/errors.js';
 import { plural } from './model/format.js';

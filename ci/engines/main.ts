@@ -4,7 +4,7 @@ import { cp, mkdtemp, readFile, rm, symlink, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command } from 'commander';
-import { z } from 'zod';
+import * as z from 'zod';
 import { $ } from 'zx';
 import { PACKAGE_ROOT } from '../../harness/bundles.js';
 import type { Case } from '../../harness/model/result.js';

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { FramegateError, messageOf } from '../../harness/model/errors.js';
 import { validate } from '../../harness/model/validation.js';
 

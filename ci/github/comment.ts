@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { buildTrends } from '../../harness/judge/trends.js';
 import { FramegateError } from '../../harness/model/errors.js';
 import { git } from '../../harness/revisions/repository.js';

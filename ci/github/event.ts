@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { validate } from '../../harness/model/validation.js';
 
 export const ACCEPT_LABEL = 'framegate-accept';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { isOwnPost, list, postSchema, request } from './api.js';
 import { marker, runLink } from './messages.js';
 

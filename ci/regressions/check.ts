@@ -3,7 +3,7 @@
 import { cp, mkdtemp, readdir, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { $ } from 'zx';
 import { PACKAGE_ROOT } from '../../harness/bundles.js';
 import type { Case, Measurement } from '../../harness/model/result.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { RUN_RISK } from '../judge/timing.js';
 import type { SamplingLimits } from '../measure/sampler.js';
 import { LIMITS } from '../model/limits.js';

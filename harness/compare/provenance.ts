@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { PACKAGE_ROOT } from '../bundles.js';
 import { readJson, readManifest } from '../revisions/manifest.js';
 import { isWithin } from '../revisions/paths.js';

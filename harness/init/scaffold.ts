@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { appendFile, mkdir, readFile, realpath, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { z } from 'zod';
+import * as z from 'zod';
 import { PACKAGE_ROOT } from '../bundles.js';
 import { FramegateError, messageOf } from '../model/errors.js';
 import { readJson } from '../revisions/manifest.js';

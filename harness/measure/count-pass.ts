@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { BrowserSlot } from '../browser/lab.js';
 import { resolverFor } from '../browser/tab.js';
 import { type Bitmap, PICTURE_SIDE, shrink } from '../model/bitmap.js';

@@ -1,5 +1,5 @@
 import { sum } from 'simple-statistics';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { FrameTimes } from '../model/protocol.js';
 import type { Session } from './session.js';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ActionContext } from '../model/config.js';
 import { LIMITS } from '../model/limits.js';
 import { settingsObject, validate } from '../model/validation.js';

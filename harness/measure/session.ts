@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { verifyAdapter } from '../browser/adapter.js';
 import { glFault, gpuFault } from '../browser/faults.js';
 import type { BrowserSlot } from '../browser/lab.js';

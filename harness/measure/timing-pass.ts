@@ -1,5 +1,5 @@
 import { max, mean, median, quantile } from 'simple-statistics';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { BrowserSlot } from '../browser/lab.js';
 import { readBundle } from '../bundles.js';
 import { FramegateError, messageOf } from '../model/errors.js';

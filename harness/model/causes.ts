@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 const index = z.number().int().nonnegative();
 /** Totals by `<phase>.<counter>`, where the phase is the one in which the call was made, or an action's frame. */

@@ -1,6 +1,6 @@
 import type { Loader } from 'esbuild';
 import type { KeyInput, MouseButton, Page } from 'puppeteer-core';
-import { z } from 'zod';
+import * as z from 'zod';
 import { expectationSchema, nodeFunction } from './expectation.js';
 import { isGatedCount, METRIC_NAMES, metricInfo } from './metrics.js';
 import type { Expectation, LoadSettings } from './scenario.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { METRIC_NAMES, metricInfo } from './metrics.js';
 import type { Params } from './result.js';
 import { suggest } from './suggestion.js';

@@ -1,5 +1,5 @@
 // What Node and the probe say to each other. Page code imports only the types; Node validates every reply.
-import { z } from 'zod';
+import * as z from 'zod';
 import { apiSchema, type Params } from './result.js';
 
 /** `count` installs the spies, `trace` also takes their stacks, and `time` installs none. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** The version of every stored format: results, baselines and history. */
 export const FORMAT = 1;

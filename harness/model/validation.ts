@@ -1,4 +1,5 @@
-import { z } from 'zod';
+import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { FramegateError } from './errors.js';
 import { suggest } from './suggestion.js';
 
@@ -20,7 +21,7 @@ function describeIssue(issue: z.core.$ZodIssue, outerPath: PropertyKey[] = []): 
     if (meant) return meant.flatMap((inner) => describeIssue(inner, path));
   }
   const message = issue.code === 'invalid_key' ? (issue.issues[0]?.message ?? issue.message) : issue.message;
-  return [path.length > 0 ? `${z.core.toDotPath(path)}: ${message}` : message];
+  return [path.length > 0 ? `${toDotPath(path)}: ${message}` : message];
 }
 
 /** Parses, or throws an error that starts with `source` and names each place that is wrong. */

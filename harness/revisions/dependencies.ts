@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import semver from 'semver';
-import { z } from 'zod';
+import * as z from 'zod';
 import { digest } from './cache.js';
 import { type Manifest, readJson, readManifest, requirements } from './manifest.js';
 import { findPackage, isWithin, upwards } from './paths.js';

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import semver from 'semver';
-import { z } from 'zod';
+import * as z from 'zod';
 import { FramegateError } from '../model/errors.js';
 import type { Cache } from './cache.js';
 import { installFolder } from './dependencies.js';

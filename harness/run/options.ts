@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { nodeFunction } from '../model/expectation.js';
 import { LIMITS } from '../model/limits.js';
 import type { Gpu } from '../model/result.js';

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Reference } from '../model/baseline.js';
 import { METRIC_NAMES, metricInfo } from '../model/metrics.js';
 import { decodePng } from '../model/png.js';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Environment, FORMAT } from '../model/result.js';
 import { byId } from './baseline-file.js';
 import { readStored, whileLocked, writeStored } from './stored-file.js';

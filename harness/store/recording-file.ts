@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { FramegateError } from '../model/errors.js';
 import { type Exchange, keyOf } from '../model/exchange.js';
 import { LIMITS } from '../model/limits.js';

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Lab } from '../browser/lab.js';
 import { Session } from '../measure/session.js';
 import type { CheckedConfig } from '../model/config.js';

@@ -44,12 +44,16 @@ it("holds the action, the docs and the bundles' licences, and none of the projec
   for (const [bundle, name] of Object.entries({ report: 'chart.js', tasks: 'tinybench', probe: 'pure-rand' })) {
     expect(app.read(`${HOME}/dist/bundles/${bundle}.licences.txt`)).toMatch(new RegExp(`^${name}\n\n.*MIT`, 'm'));
   }
+  expect(app.read(`${HOME}/dist/bundles/programs.licences.txt`)).toMatch(
+    /^puppeteer-core\n\nApache-2.0, by The Chromium/m,
+  );
 });
 
 it('depends on exactly what its code imports', async () => {
   const { metafile } = await build({
     absWorkingDir: app.path(HOME),
-    entryPoints: files.filter((file) => /^dist\/(?!bundles).*\.js$/.test(file)),
+    // The two programs are bundles of these modules.
+    entryPoints: files.filter((file) => /^dist\/(?!bundles|(harness\/cli|ci\/github)\/main).*\.js$/.test(file)),
     outdir: 'unused',
     bundle: true,
     packages: 'external',

@@ -1,0 +1,89 @@
+// The bundles in dist/, and the licences of the packages that they hold.
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+
+const CHUNKS = 'bundles/programs';
+/** Puppeteer loads these only to download a browser or to drive Firefox. */
+const NEVER_LOADED = ['chromium-bidi', 'extract-zip', 'tar-fs', 'yargs'];
+
+/**
+ * Puppeteer imports its downloader's proxy support at once, and that is half of the code.
+ * @type {import('esbuild').Plugin}
+ */
+const withoutProxyAgent = {
+  name: 'without-proxy-agent',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^proxy-agent$/ }, ({ path }) => ({ path, namespace: 'omitted' }));
+    bundler.onLoad({ filter: /^/, namespace: 'omitted' }, () => ({ contents: 'export const ProxyAgent = undefined;' }));
+  },
+};
+
+/**
+ * A package that ships no licence file names its licence in its manifest.
+ * @param {string} folder
+ */
+function licenceOf(folder) {
+  const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
+  if (file) return readFileSync(join(folder, file), 'utf8');
+  const { license, author } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  return `${license}, by ${author?.name ?? author}\n`;
+}
+
+/**
+ * A bundle is a copy of the packages in it, so their licences go beside it.
+ * @param {string} bundle
+ * @param {import('esbuild').Metafile} metafile
+ */
+function writeLicences(bundle, { outputs }) {
+  const inputs = Object.values(outputs).flatMap((output) => Object.keys(output.inputs));
+  const folders = new Set(inputs.flatMap((file) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
+  const texts = [...folders]
+    .sort()
+    .map((folder) => `${folder.replace(/.*node_modules\//, '')}\n\n${licenceOf(folder)}`);
+  if (texts.length > 0) writeFileSync(`dist/bundles/${bundle}.licences.txt`, texts.join('\n\n'));
+}
+
+/**
+ * @param {string} name
+ * @param {string} entry
+ */
+export async function bundlePageCode(name, entry) {
+  const { metafile } = await build({
+    entryPoints: { [name]: entry },
+    outdir: 'dist/bundles',
+    bundle: true,
+    format: 'iife',
+    target: 'es2022',
+    minify: name === 'report',
+    legalComments: 'eof',
+    metafile: true,
+  });
+  writeLicences(name, metafile);
+}
+
+/**
+ * Node takes as long to load a program's modules one by one as a small page takes to count.
+ * @param {string[]} entryPoints
+ */
+export async function bundlePrograms(entryPoints) {
+  rmSync(join('dist', CHUNKS), { recursive: true, force: true });
+  const { metafile } = await build({
+    entryPoints,
+    outdir: 'dist',
+    outbase: '.',
+    bundle: true,
+    splitting: true,
+    chunkNames: `${CHUNKS}/[name]-[hash]`,
+    platform: 'node',
+    format: 'esm',
+    target: 'node20',
+    external: ['esbuild', ...NEVER_LOADED],
+    plugins: [withoutProxyAgent],
+    // The CommonJS packages in it require Node's own modules.
+    banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
+    legalComments: 'eof',
+    metafile: true,
+  });
+  writeLicences('programs', metafile);
+}
