@@ -80,7 +80,8 @@ export async function bundlePrograms(entryPoints) {
     target: 'node20',
     external: ['esbuild', ...NEVER_LOADED],
     plugins: [withoutProxyAgent],
-    // The CommonJS packages in it require Node's own modules.
+    // For the CommonJS packages in it.
+    define: { __filename: 'import.meta.filename' },
     banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
     legalComments: 'eof',
     metafile: true,
