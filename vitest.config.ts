@@ -8,6 +8,8 @@ export default defineConfig({
     testTimeout: 240_000,
     hookTimeout: 240_000,
     maxWorkers: 2,
+    // Node parses this file at each of hundreds of starts, and no test leaves the machine.
+    env: { NODE_EXTRA_CA_CERTS: '' },
     sequence: { sequencer: SlowFirst },
   },
 });
