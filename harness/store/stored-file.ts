@@ -73,13 +73,13 @@ const LOCKING = { realpath: false, stale: 10_000, retries: { retries: 600, minTi
 /** Runs a read, change and write of one file while no other run does. */
 export async function whileLocked(path: string, change: () => Promise<void>): Promise<void> {
   // Importing it hooks the process's signals, which only a run that updates should do.
-  const { lock } = await import('proper-lockfile');
+  const { default: lockfile } = await import('proper-lockfile');
   let lost: Error | undefined;
   const onCompromised = (error: Error) => {
     lost = error;
   };
   const release = await mkdir(dirname(path), { recursive: true })
-    .then(() => lock(path, { ...LOCKING, onCompromised }))
+    .then(() => lockfile.lock(path, { ...LOCKING, onCompromised }))
     .catch((error) => unwritable(path, error));
   await change().finally(() => (lost ? undefined : release()));
   if (lost) throw new FramegateError(`Another run took over ${path} while this one was writing it. Run again.`);
