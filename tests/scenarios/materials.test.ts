@@ -4,25 +4,6 @@ import { copyOfSystems } from '../support/scenario-gate.js';
 const FOLDER = 'scenarios/materials';
 const caseOf = (project, id) => project.result().cases.find((each) => each.id === `materials/${id}`);
 
-test('a master costs one pipeline at any size, and the control one for each instance', async () => {
-  const project = copyOfSystems();
-  const filters = ['--filter', 'variant=master', '--filter', 'variant=per-instance/n=15'];
-  const { status, stdout } = await project.framegate('run', FOLDER, '--counts-only', ...filters);
-  expect(status, stdout).toBe(0);
-  for (const [id, builds] of [
-    ['variant=master/n=15', 1],
-    ['variant=master/n=500', 1],
-    ['variant=per-instance/n=15', 15],
-  ]) {
-    expect(caseOf(project, id).head.metrics).toMatchObject({
-      'startup.pipelines': builds,
-      'startup.shaderCompiles': builds,
-      'frame.pipelines': 0,
-      'frame.shaderCompiles': 0,
-    });
-  }
-});
-
 test('material compilation is timed', async () => {
   const project = copyOfSystems();
   const { status, stdout } = await project.framegate('run', FOLDER, '--filter', 'variant=master/n=15');

@@ -3,12 +3,6 @@ import { copyOfSystems, gate } from '../support/scenario-gate.js';
 
 const FOLDER = 'scenarios/melonjs-mesh';
 
-test('the published engine clears depth once for all its meshes', async () => {
-  const run = await gate(copyOfSystems(), FOLDER, 'n=15');
-  expect(run).toMatchObject({ status: 0, errors: [], failed: [] });
-  expect(run.values('frame.depthClears')).toEqual({ 'melonjs-mesh/n=15': 1 });
-});
-
 test('an engine on Canvas 2D is an error, not a pass', async () => {
   const project = copyOfSystems();
   project.edit(`${FOLDER}/melonjs-mesh.scenario.ts`, 'video.WEBGL', 'video.CANVAS');

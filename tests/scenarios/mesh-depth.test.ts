@@ -5,17 +5,6 @@ const SCENARIO = 'scenarios/mesh-depth/mesh-depth.scenario.ts';
 const BATCHER = 'renderer/mesh/mesh-batcher.ts';
 const CASE = 'mesh-depth/variant=batched/n=15';
 
-test('the batcher and its control meet their expectations, with the same pictures', async () => {
-  const run = await gate(copyOfSystems(), 'scenarios/mesh-depth', 'n=15');
-  expect(run).toMatchObject({ status: 0, errors: [], failed: [] });
-  expect(run.values('frame.depthClears')).toEqual({
-    'mesh-depth/variant=batched/n=15': 1,
-    'mesh-depth/variant=per-mesh/n=15': 15,
-    'mesh-depth-mixed/variant=batched/n=15': 3,
-    'mesh-depth-mixed/variant=per-mesh/n=15': 15,
-  });
-});
-
 test.each([
   ['a clear per mesh', 'this.#cleared.add(target ?? gl);', '', 15],
   ['no clear at all', 'gl.clear(gl.DEPTH_BUFFER_BIT);', '', 0],

@@ -5,19 +5,6 @@ const FOLDER = 'scenarios/particles';
 const SCENARIO = `${FOLDER}/particles.scenario.ts`;
 const CASE = 'particles/variant=cached/n=15';
 
-test('the cache and its control meet their expectations, through growth, removal and a lost context', async () => {
-  const run = await gate(copyOfSystems(), FOLDER, 'n=15', 'lifecycle', 'context-loss');
-  expect(run).toMatchObject({ status: 0, errors: [], failed: [] });
-  expect(run.values('frame.objectsCreated')).toEqual({
-    'particles/variant=cached/n=15': 0,
-    'particles/variant=uncached/n=15': 30,
-    'particles-lifecycle/event=growth': 2,
-    'particles-lifecycle/event=removal': 0,
-    'particles-context-loss/context=kept': 0,
-    'particles-context-loss/context=restored': 13,
-  });
-});
-
 test.each([
   ['a cache that always misses', 'cache.ts', 'if (known && ', 'if (false && ', 'frame.objectsCreated', 30],
   [

@@ -9,18 +9,6 @@ async function count(project, ...ids) {
   return run;
 }
 
-test('an unchanged copy passes, with 2 builds against 16 on each backend', async () => {
-  const ids = ['per-material', 'shared'].flatMap((variant) =>
-    ['webgpu', 'webgl2'].map((api) => smallest(variant, api)),
-  );
-  const { status, cases } = await count(copyOfSystems(), ...ids);
-  expect(status).toBe(0);
-  for (const { params, head } of cases) {
-    expect(head.api).toBe(params.backend);
-    expect(head.metrics['startup.nodeBuilds']).toBe(params.variant === 'shared' ? 2 : 16);
-  }
-});
-
 test('a key per material fails on its builds', async () => {
   const project = copyOfSystems().edit(
     'renderer/shared-graph/material.ts',

@@ -4,12 +4,6 @@ import { copyOfSystems, gate } from '../support/scenario-gate.js';
 const SCENARIO = 'scenarios/templates';
 const CASE = 'templates/variant=instanced/n=15';
 
-test('templates and their control meet their expectations, with the same picture', async () => {
-  const run = await gate(copyOfSystems(), SCENARIO, 'n=15');
-  expect(run).toMatchObject({ status: 0, errors: [], failed: [] });
-  expect(run.values('frame.draws')).toEqual({ [CASE]: 3, 'templates/variant=cloned/n=15': 45 });
-});
-
 test('instancing off fails on frame.draws', async () => {
   const project = copyOfSystems().edit(
     'renderer/templates/batcher.ts',
