@@ -87,14 +87,16 @@ export class StackTable {
       this.positionIds.set(url, ids);
     }
     if (!ids) return undefined;
-    const key = (site.getColumnNumber() ?? 0) * 2 ** 22 + (site.getLineNumber() ?? 0);
+    const line = site.getLineNumber() ?? 0;
+    const column = site.getColumnNumber() ?? 0;
+    const key = column * 2 ** 22 + line;
     const known = ids.get(key);
     if (known !== undefined) return known;
     if (this.positions.length >= MOST_POSITIONS) {
       this.truncated = true;
       return undefined;
     }
-    const id = this.positions.push([url, key % 2 ** 22, Math.floor(key / 2 ** 22)]) - 1;
+    const id = this.positions.push([url, line, column]) - 1;
     ids.set(key, id);
     return id;
   }

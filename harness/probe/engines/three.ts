@@ -166,6 +166,7 @@ class ThreeAdapter implements Engine {
       const object = args[objectAt];
       if (!isObject3D(object)) return proceed();
       this.silent.delete(renderer);
+      // Not through `this.within`, which would add a frame to the stack of every call in the draw.
       return tracer.within(this.describe(object), proceed);
     });
   }
