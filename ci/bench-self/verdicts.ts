@@ -1,5 +1,5 @@
 // How often `compare` is right: on equal work, on a real 10%, and on a heavier shader.
-import { median } from 'simple-statistics';
+import { mean, median, sampleStandardDeviation } from 'simple-statistics';
 import { formatRatio } from '../../harness/model/format.js';
 import { whileBusy } from '../busy.js';
 import { type Figure, inSeconds, type MeshPage, type Workbench } from './workbench.js';
@@ -55,15 +55,32 @@ export function describeVerdicts(verdicts: Verdict[], metric = 'time.frame'): st
   return `${alarmsIn(verdicts)} of ${verdicts.length}; median ${seconds}, ${sampled}, ${metric} ${ratio}`;
 }
 
+/** A run with fewer pairs cannot say `slower`, so it shows nothing about false alarms. */
+const FEWEST_PAIRS_TO_ALARM = 10;
+
+/** The mean ratio of each gated time, give or take two standard errors. */
+function describeBias(verdicts: Verdict[]): string {
+  const biases = ['time.frame', 'time.cpu', 'time.gpu'].flatMap((metric) => {
+    const logs = verdicts.flatMap(({ ratios }) => ratios[metric] ?? []).map(Math.log);
+    if (logs.length < 2) return [];
+    const error = (2 * sampleStandardDeviation(logs)) / Math.sqrt(logs.length);
+    return `${metric} ${formatRatio(Math.exp(mean(logs)))} ± ${(error * 100).toFixed(1)}%`;
+  });
+  return biases.join(', ');
+}
+
 async function equalWork(bench: Workbench, state: string, around: typeof whileBusy): Promise<Figure[]> {
   const pages = [
     { meshes: 200, title: 'One title' },
     { meshes: 200, title: 'Another title' },
   ];
   const verdicts = await around(() => compareRepeatedly(bench, pages, bench.runs ?? 50, { swap: true }));
-  const met = alarmsIn(verdicts) === 0 && verdicts.length >= 50;
+  const able = verdicts.filter(({ pairs }) => pairs >= FEWEST_PAIRS_TO_ALARM).length;
+  const met = alarmsIn(verdicts) === 0 && able >= 50;
+  const measured = `${describeVerdicts(verdicts)}; ${able} with enough pairs to alarm`;
   return [
-    { what: `False \`slower\` on equal work, ${state}`, measured: describeVerdicts(verdicts), target: '0 of 50', met },
+    { what: `False \`slower\` on equal work, ${state}`, measured, target: '0 of 50', met },
+    { what: `Head against base on equal work, ${state}`, measured: describeBias(verdicts) },
   ];
 }
 
