@@ -2,14 +2,15 @@
 import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Argument, Command, Option } from 'commander';
+import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { describeMachine } from '../../harness/measure/machine.js';
 import { messageOf } from '../../harness/model/errors.js';
 import { tableHead, tableRow } from '../../reports/markdown.js';
 import { planted } from './planted.js';
 import { reportSize } from './report-size.js';
+import { scaling } from './scaling.js';
 import { againstSpector } from './spector.js';
-import { overhead, repeatability, scaling, suite, unchanged } from './speed.js';
+import { overhead, repeatability, suite, unchanged } from './speed.js';
 import { againstTachometer } from './tachometer.js';
 import { equalBusy, equalIdle, equalScript, heavierScript, heavierShader, tenPercent } from './verdicts.js';
 import { type Figure, Workbench } from './workbench.js';
@@ -32,10 +33,15 @@ const BENCHMARKS: Record<string, (bench: Workbench) => Promise<Figure[]>> = {
   'equal-busy': equalBusy,
 };
 
+function repeats(text: string): number {
+  if (/^[1-9]\d{0,3}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give a whole number from 1 to 9999.');
+}
+
 const program = new Command('npm run bench:self --')
   .addArgument(new Argument('[benchmarks...]', 'default: all, which takes hours').choices(Object.keys(BENCHMARKS)))
   .addOption(new Option('--gpu <kind>').choices(['swiftshader', 'hardware']).default('swiftshader'))
-  .option('--runs <count>', "instead of each benchmark's own number of repeats", Number)
+  .option('--runs <count>', "instead of each benchmark's own repeats; fewer than a target asks for miss it", repeats)
   .parse();
 
 const { cpu, cores } = describeMachine();

@@ -24,11 +24,11 @@ async function capture(quick: boolean): Promise<{ addedMs: number; commands: num
 
 export async function againstSpector(bench: Workbench): Promise<Figure[]> {
   const path = join(await bench.install('spectorjs', '0.9.30'), 'dist', 'spector.bundle.js');
-  const costs = await measureSpyCost();
+  const costs = await measureSpyCost(bench.gpu);
   const own =
     costs.flatMap(({ api, addedMicroseconds, callsPerFrame }) =>
       api === 'webgl2' ? (addedMicroseconds * callsPerFrame) / 1000 : [],
-    )[0] ?? 0;
+    )[0] ?? Number.NaN;
   const figures = costs.flatMap(({ api, addedMicroseconds: added, heapAfter60, heapAfter600 }): Figure[] => [
     { what: `Counting one ${api} call`, measured: `${added.toFixed(3)} µs`, target: '0.25 µs', met: added <= 0.25 },
     {
@@ -39,7 +39,7 @@ export async function againstSpector(bench: Workbench): Promise<Figure[]> {
     },
   ]);
   for (const quick of [false, true]) {
-    const { addedMs, commands } = await withFramePage(async (browser, url) => {
+    const { addedMs, commands } = await withFramePage(bench.gpu, async (browser, url) => {
       const page = await browser.newPage();
       await page.goto(url);
       await page.addScriptTag({ path });

@@ -1,4 +1,4 @@
-// How long runs take, and how that grows.
+// How long count runs and the shipped suite take, and whether the suite repeats.
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { median } from 'simple-statistics';
@@ -6,12 +6,9 @@ import { $ } from 'zx';
 import { resolveBrowser } from '../../harness/browser/find.js';
 import { flagsFor } from '../../harness/browser/launch.js';
 import { PACKAGE_ROOT } from '../../harness/bundles.js';
-import { metricInfo } from '../../harness/model/metrics.js';
-import type { Run } from '../../harness/model/result.js';
-import { type Figure, inSeconds, secondsFor, type Workbench } from './workbench.js';
+import { countsOf, type Figure, inSeconds, secondsFor, type Workbench } from './workbench.js';
 
 const BARE_SCRIPT = fileURLToPath(new URL('./bare-script.js', import.meta.url));
-const MEMORY_MB = 500;
 
 export async function overhead(bench: Workbench): Promise<Figure[]> {
   const page = await bench.meshPage('four-hundred', { meshes: 400 });
@@ -46,6 +43,7 @@ export async function suite(bench: Workbench): Promise<Figure[]> {
     ['counts and times', 200],
   ] as const) {
     const { run, seconds, megabytes } = await bench.framegate(['run', ...flags], PACKAGE_ROOT);
+    if (run.verdict !== 'pass') throw new Error('The suite fails its gate. Run `npm run bench` to see why.');
     const measured = `${inSeconds(seconds)} for ${run.cases.length} cases, in ${megabytes.toFixed(0)} MB`;
     figures.push({ what: `The shipped suite: ${what}`, measured, target: `${limit} s`, met: seconds <= limit });
   }
@@ -61,45 +59,15 @@ export async function unchanged(bench: Workbench): Promise<Figure[]> {
   return [{ what, measured, target: '2.2 times', met: ratio <= 2.2 }];
 }
 
-function countsOf({ cases }: Run): string {
-  const isCount = ([metric]: [string, number]) => metricInfo(metric)?.kind === 'count';
-  return JSON.stringify(
-    cases.map(({ id, head }) => [id, head?.calls, Object.entries(head?.metrics ?? {}).filter(isCount)]),
-  );
-}
-
 export async function repeatability(bench: Workbench): Promise<Figure[]> {
   const runs: string[] = [];
-  while (runs.length < (bench.runs ?? 10))
-    runs.push(countsOf((await bench.framegate(['run', '--counts-only'], PACKAGE_ROOT)).run));
+  while (runs.length < (bench.runs ?? 10)) {
+    const { run } = await bench.framegate(['run', '--counts-only'], PACKAGE_ROOT);
+    runs.push(run.cases.map(({ id, head }) => id + countsOf(head)).join());
+  }
   const same = runs.filter((counts) => counts === runs[0]).length;
   const met = same === runs.length && same >= 10;
   return [
     { what: 'Runs of the suite with identical counts', measured: `${same} of ${runs.length}`, target: '10 of 10', met },
   ];
-}
-
-export async function scaling(bench: Workbench): Promise<Figure[]> {
-  const count = async ({ cases = 1, frames = 10, meshes = 50 }) => {
-    const target = await bench.meshPage('scaled', { meshes });
-    const targets = Array.from({ length: cases }, (_, index) => ({ target, name: `page-${index}` }));
-    const config = { targets, frames: { warmup: 2, measure: frames }, viewport: { width: 256, height: 256 } };
-    await bench.write('scaled.config.ts', `export default ${JSON.stringify(config)};`);
-    return bench.framegate(['run', '--counts-only', '--config', 'scaled.config.ts']);
-  };
-  const figures: Figure[] = [];
-  for (const [name, size] of [
-    ['cases', 10],
-    ['frames', 60],
-    ['meshes', 500],
-  ] as const) {
-    const [small, large] = [await count({ [name]: size }), await count({ [name]: size * 10 })];
-    figures.push({
-      what: `From ${size} to ${size * 10} ${name}`,
-      measured: `${inSeconds(small.seconds)} to ${inSeconds(large.seconds)}; ${small.megabytes.toFixed(0)} to ${large.megabytes.toFixed(0)} MB`,
-      target: `10 times as long; ${MEMORY_MB} MB`,
-      met: large.seconds <= 10 * small.seconds && large.megabytes < MEMORY_MB,
-    });
-  }
-  return figures;
 }

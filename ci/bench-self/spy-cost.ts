@@ -9,6 +9,7 @@ import { quantile } from 'simple-statistics';
 import { resolveBrowser } from '../../harness/browser/find.js';
 import { closeBrowser, launchBrowser } from '../../harness/browser/launch.js';
 import { PACKAGE_ROOT } from '../../harness/bundles.js';
+import type { Gpu } from '../../harness/model/result.js';
 
 export interface SpyCost {
   api: string;
@@ -66,11 +67,15 @@ async function measureApi(browser: Browser, url: string, api: string): Promise<S
   const perCall = (times: number[]) => (1000 * quantile(times, 0.1)) / calls;
   const bareMicroseconds = perCall(bareTimes);
   const addedMicroseconds = perCall(spiedTimes) - bareMicroseconds;
+  if (addedMicroseconds <= 0) throw new Error(`Noise hid the cost of counting ${api}. Run it on an idle machine.`);
   return { api, callsPerFrame: calls, bareMicroseconds, addedMicroseconds, heapAfter60, heapAfter600 };
 }
 
 /** Serves the page with the 10,000-call frame, and lends a browser to open it in. */
-export async function withFramePage<Result>(work: (browser: Browser, url: string) => Promise<Result>): Promise<Result> {
+export async function withFramePage<Result>(
+  gpu: Gpu,
+  work: (browser: Browser, url: string) => Promise<Result>,
+): Promise<Result> {
   const entryPoints = [join(PACKAGE_ROOT, 'ci/bench-self/pages/spy-cost.ts')];
   const bundle = await build({ entryPoints, bundle: true, globalName: 'spyCost', target: 'es2022', write: false });
   const server = createServer((_request, response) => {
@@ -80,7 +85,7 @@ export async function withFramePage<Result>(work: (browser: Browser, url: string
     response.setHeader('content-type', 'text/html; charset=utf-8');
     response.end(`<!doctype html><script>${bundle.outputFiles[0]?.text}</script>`);
   });
-  const browser = await launchBrowser({ executable: await resolveBrowser(), gpu: 'swiftshader' });
+  const browser = await launchBrowser({ executable: await resolveBrowser(), gpu });
   try {
     await once(server.listen(0, '127.0.0.1'), 'listening');
     const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
@@ -91,8 +96,8 @@ export async function withFramePage<Result>(work: (browser: Browser, url: string
   }
 }
 
-export function measureSpyCost(): Promise<SpyCost[]> {
-  return withFramePage(async (browser, url) => [
+export function measureSpyCost(gpu: Gpu): Promise<SpyCost[]> {
+  return withFramePage(gpu, async (browser, url) => [
     await measureApi(browser, url, 'webgl2'),
     await measureApi(browser, url, 'webgpu'),
   ]);

@@ -7,44 +7,49 @@ import * as z from 'zod';
 import { $ } from 'zx';
 import { resolveBrowser } from '../../harness/browser/find.js';
 import { flagsFor } from '../../harness/browser/launch.js';
+import type { FrameWindow } from '../../harness/judge/timing-window.js';
 import { alarmsIn, compareRepeatedly, describeVerdicts } from './verdicts.js';
 import { type Figure, inSeconds, secondsFor, type Workbench } from './workbench.js';
 
+const FULL_WINDOW: FrameWindow = { warmup: 30, measure: 60 };
 const interval = z.object({ low: z.number(), high: z.number() });
 const resultSchema = z.object({
-  benchmarks: z.array(z.object({ differences: z.array(z.object({ percentChange: interval }).nullable()) })),
+  benchmarks: z.array(
+    z.object({ samples: z.array(z.number()), differences: z.array(z.object({ percentChange: interval }).nullable()) }),
+  ),
 });
 
-async function runTachometer(bench: Workbench, settings: { sampleSize?: number }) {
+/** Returns how to start it. tachometer would install its driver's package on first use, within the timed run. */
+async function installTachometer(bench: Workbench) {
   const driver = await which('chromedriver').catch(() => {
-    throw new Error(
-      'tachometer needs ChromeDriver and a full Chromium. On Debian: apt-get install chromium chromium-driver',
-    );
+    throw new Error('tachometer needs ChromeDriver. On Debian: apt-get install chromium-driver');
   });
   const env = { CHROMEDRIVER_FILEPATH: driver, CHROMEDRIVER_SKIP_DOWNLOAD: 'true' };
-  const folder = await bench.install('tachometer', '0.7.2', env);
+  const folder = await bench.install('tachometer', '0.7.2', env, ['chromedriver@148.0.1']);
+  return { program: join(folder, 'bin/tach.js'), env };
+}
+
+async function runTachometer(
+  bench: Workbench,
+  { program, env }: Awaited<ReturnType<typeof installTachometer>>,
+  { warmup, measure }: FrameWindow,
+  settings: { sampleSize?: number },
+) {
   const browser = {
     name: 'chrome',
     headless: true,
-    binary: await resolveBrowser(undefined, { headed: true }),
+    binary: await resolveBrowser(),
     addArguments: [...flagsFor(bench.gpu), '--disable-background-networking'],
   };
   const benchmarks = ['side-0', 'side-1'].map((name) => ({
     name,
-    url: `${name}/index.html?tachometer`,
+    url: `${name}/index.html?warmup=${warmup}&measure=${measure}`,
     measurement: 'global',
     browser,
   }));
   // The pages are built already, so tachometer has no imports to resolve.
   await bench.write('tachometer.json', JSON.stringify({ ...settings, resolveBareModules: false, benchmarks }));
-  const command = [
-    process.execPath,
-    join(folder, 'bin/tach.js'),
-    '--config',
-    'tachometer.json',
-    '--json-file',
-    'said.json',
-  ];
+  const command = [process.execPath, program, '--config', 'tachometer.json', '--json-file', 'said.json'];
   const seconds = await secondsFor(
     () => $({ cwd: bench.folder, env: { ...process.env, ...env }, quiet: true })`${command}`,
   );
@@ -53,25 +58,34 @@ async function runTachometer(bench: Workbench, settings: { sampleSize?: number }
   return {
     seconds,
     isSlower: low > 0,
-    measured: `${inSeconds(seconds)} to say ${low > 0 ? 'slower' : 'unsure'} (${low.toFixed(0)}% to ${high.toFixed(0)}%)`,
+    measured: `${inSeconds(seconds)} to say ${low > 0 ? 'slower' : 'unsure'} (${low.toFixed(0)}% to ${high.toFixed(0)}%, ${said.benchmarks[1]?.samples.length} samples)`,
   };
 }
 
+/** The frames that framegate timed in a load, which its note gives when they were fewer than the default. */
+function windowOf(notes: string[]): FrameWindow {
+  const [, measure, warmup] = /timed over (\d+) frames, after (\d+) of warm-up/.exec(notes.join()) ?? [];
+  return measure ? { warmup: Number(warmup), measure: Number(measure) } : FULL_WINDOW;
+}
+
 export async function againstTachometer(bench: Workbench): Promise<Figure[]> {
+  const tachometer = await installTachometer(bench);
   const verdicts = await compareRepeatedly(bench, [{ meshes: 200 }, { meshes: 230 }], bench.runs ?? 3);
-  const [usual, short] = [await runTachometer(bench, {}), await runTachometer(bench, { sampleSize: 10 })];
   const own = median(verdicts.map(({ seconds }) => seconds));
-  const sooner = ({ seconds, isSlower }: typeof usual) =>
-    `framegate ${isSlower ? '' : 'more than '}${(seconds / own).toFixed(1)} times sooner`;
-  const met = alarmsIn(verdicts) === verdicts.length && usual.seconds >= 10 * own;
-  return [
-    { what: '15% more meshes called `slower`', measured: describeVerdicts(verdicts) },
-    {
-      what: 'tachometer at its defaults',
-      measured: `${usual.measured}; ${sooner(usual)}`,
-      target: '10 times sooner',
-      met,
-    },
-    { what: 'tachometer with `sampleSize: 10`', measured: `${short.measured}; ${sooner(short)}` },
-  ];
+  const middle = (part: keyof FrameWindow) => Math.floor(median(verdicts.map(({ notes }) => windowOf(notes)[part])));
+  const same = { warmup: middle('warmup'), measure: middle('measure') };
+  const figures: Figure[] = [{ what: '15% more meshes called `slower`', measured: describeVerdicts(verdicts) }];
+  for (const [how, frames, settings, target] of [
+    ['at its defaults', same, {}, '10 times sooner'],
+    ['with `sampleSize: 10`', same, { sampleSize: 10 }],
+    ['at its defaults', FULL_WINDOW, {}],
+  ] as const) {
+    const { seconds, isSlower, measured } = await runTachometer(bench, tachometer, frames, settings);
+    figures.push({
+      what: `tachometer ${how}, timing ${frames.measure} frames after ${frames.warmup}`,
+      measured: `${measured}; framegate ${isSlower ? '' : 'more than '}${(seconds / own).toFixed(1)} times sooner`,
+      ...(target && { target, met: alarmsIn(verdicts) === verdicts.length && seconds >= 10 * own }),
+    });
+  }
+  return figures;
 }

@@ -2,7 +2,7 @@
 import { mean, median, sampleStandardDeviation } from 'simple-statistics';
 import { formatRatio } from '../../harness/model/format.js';
 import { whileBusy } from '../busy.js';
-import { type Figure, inSeconds, type MeshPage, type Workbench } from './workbench.js';
+import { countsOf, type Figure, inSeconds, type MeshPage, type Workbench } from './workbench.js';
 
 interface Verdict {
   slower: string[];
@@ -11,6 +11,8 @@ interface Verdict {
   seconds: number;
   pairs: number;
   ratios: Record<string, number>;
+  hasEqualCounts: boolean;
+  notes: string[];
 }
 
 /** Compares two pages `runs` times at the default budget. With `swap`, they change sides each time. */
@@ -27,15 +29,18 @@ export async function compareRepeatedly(
       'compare',
       ...(swap && verdicts.length % 2 ? names.toReversed() : names),
     ]);
-    const timing = Object.entries(run.cases[0]?.timing ?? {});
-    if (timing.length === 0) throw new Error('The pages were not timed.');
+    const [judged] = run.cases;
+    const timing = Object.entries(judged?.timing ?? {});
+    if (!judged || timing.length === 0) throw new Error('The pages were not timed.');
     const slower = timing.filter(([, { verdict }]) => verdict === 'slower').map(([metric]) => metric);
     verdicts.push({
       slower,
-      blamed: run.cases[0]?.findings.find(({ metric }) => metric === 'time.cpu')?.sites?.[0]?.name,
+      blamed: judged.findings.find(({ metric }) => metric === 'time.cpu')?.sites?.[0]?.name,
       seconds,
       pairs: Math.max(...timing.map(([, { pairs }]) => pairs)),
       ratios: Object.fromEntries(timing.map(([metric, { ratio }]) => [metric, ratio])),
+      hasEqualCounts: countsOf(judged.base) === countsOf(judged.head),
+      notes: judged.notes ?? [],
     });
     const each = timing.map(
       ([metric, { verdict, ratio, pairs }]) => `${metric} ${formatRatio(ratio)} ${verdict} (${pairs})`,
@@ -55,8 +60,8 @@ export function describeVerdicts(verdicts: Verdict[], metric = 'time.frame'): st
   return `${alarmsIn(verdicts)} of ${verdicts.length}; median ${seconds}, ${sampled}, ${metric} ${ratio}`;
 }
 
-/** A run with fewer pairs cannot say `slower`, so it shows nothing about false alarms. */
-const FEWEST_PAIRS_TO_ALARM = 10;
+/** A run with fewer than ten pairs cannot say `slower`, so it shows nothing about false alarms. */
+const couldAlarm = ({ pairs }: Verdict) => pairs >= 10;
 
 /** The mean ratio of each gated time, give or take two standard errors. */
 function describeBias(verdicts: Verdict[]): string {
@@ -74,8 +79,13 @@ async function equalWork(bench: Workbench, state: string, around: typeof whileBu
     { meshes: 200, title: 'One title' },
     { meshes: 200, title: 'Another title' },
   ];
-  const verdicts = await around(() => compareRepeatedly(bench, pages, bench.runs ?? 50, { swap: true }));
-  const able = verdicts.filter(({ pairs }) => pairs >= FEWEST_PAIRS_TO_ALARM).length;
+  const runs = bench.runs ?? 50;
+  const verdicts = await around(async () => {
+    const first = await compareRepeatedly(bench, pages, runs, { swap: true });
+    const missing = runs - first.filter(couldAlarm).length;
+    return [...first, ...(await compareRepeatedly(bench, pages, missing, { swap: true }))];
+  });
+  const able = verdicts.filter(couldAlarm).length;
   const met = alarmsIn(verdicts) === 0 && able >= 50;
   const measured = `${describeVerdicts(verdicts)}; ${able} with enough pairs to alarm`;
   return [
@@ -98,21 +108,23 @@ const SCRIPT_PAGE = { meshes: 5, steps: 100_000 };
 export async function heavierScript(bench: Workbench): Promise<Figure[]> {
   const verdicts = await compareRepeatedly(bench, [SCRIPT_PAGE, { ...SCRIPT_PAGE, steps: 115_000 }], bench.runs ?? 3);
   const named = verdicts.filter(({ blamed }) => blamed === 'simulate').length;
-  const met = named === verdicts.length && verdicts.every(({ seconds }) => seconds <= 60);
+  const met = named === verdicts.length && verdicts.every((each) => each.hasEqualCounts && each.seconds <= 60);
   const measured = `${describeVerdicts(verdicts, 'time.cpu')}; the function named in ${named}`;
   return [{ what: '15% more script with identical counts called `slower`', measured, target: 'within 60 s', met }];
 }
 
 export async function equalScript(bench: Workbench): Promise<Figure[]> {
   const verdicts = await compareRepeatedly(bench, [SCRIPT_PAGE, SCRIPT_PAGE], bench.runs ?? 20, { swap: true });
-  const [measured, met] = [describeVerdicts(verdicts, 'time.cpu'), alarmsIn(verdicts) === 0 && verdicts.length >= 20];
+  const measured = describeVerdicts(verdicts, 'time.cpu');
+  const met = alarmsIn(verdicts) === 0 && verdicts.filter(couldAlarm).length >= 20;
   return [{ what: 'False `slower` on that script under another title', measured, target: '0 of 20', met }];
 }
 
 export async function heavierShader(bench: Workbench): Promise<Figure[]> {
   const page = bench.gpu === 'hardware' ? { meshes: 200, side: 2048, shading: 1000 } : { meshes: 200, shading: 10 };
   const verdicts = await compareRepeatedly(bench, [page, { ...page, shading: page.shading * 1.5 }], bench.runs ?? 3);
-  const [measured, met] = [describeVerdicts(verdicts, 'time.gpu'), alarmsIn(verdicts) === verdicts.length];
+  const measured = describeVerdicts(verdicts, 'time.gpu');
+  const met = verdicts.every(({ slower, hasEqualCounts }) => hasEqualCounts && slower.includes('time.gpu'));
   return [
     { what: 'A heavier fragment shader with identical counts called `slower`', measured, target: 'every time', met },
   ];

@@ -1,9 +1,11 @@
+import { existsSync } from 'node:fs';
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
 import { $ } from 'zx';
 import { PACKAGE_ROOT } from '../../harness/bundles.js';
-import type { Gpu, Run } from '../../harness/model/result.js';
+import { metricInfo } from '../../harness/model/metrics.js';
+import type { Gpu, Measurement, Run } from '../../harness/model/result.js';
 import { readResult } from '../../harness/store/results.js';
 
 /** One line of the result. `met` is absent where a figure has no target. */
@@ -24,6 +26,12 @@ export interface MeshPage {
 
 const BINARY = join(PACKAGE_ROOT, 'dist', 'harness', 'cli', 'main.js');
 const PEAK_MEMORY = new URL('./peak-memory.js', import.meta.url).href;
+
+/** All of a measurement that must repeat exactly, as text. */
+export function countsOf(measurement: Measurement | undefined): string {
+  const counts = Object.entries(measurement?.metrics ?? {}).filter(([metric]) => metricInfo(metric)?.kind === 'count');
+  return JSON.stringify([measurement?.calls, counts]);
+}
 
 export const inSeconds = (seconds: number) => `${seconds.toPrecision(3)} s`;
 
@@ -82,22 +90,23 @@ export class Workbench {
     await rm(out, { recursive: true, force: true });
     let said = '';
     const seconds = await secondsFor(async () => {
-      said = (await $({ cwd, env, nothrow: true, quiet: true })`${command}`).stdout;
+      said = (await $({ cwd, env, nothrow: true, quiet: true })`${command}`).stdall;
     });
-    const run = await readResult(join(out, 'result.json'));
-    if (run.verdict === 'error') throw new Error(`framegate ${args.join(' ')} could not measure:\n${said}`);
+    const result = join(out, 'result.json');
+    const run = existsSync(result) ? await readResult(result) : undefined;
+    if (!run || run.verdict === 'error') throw new Error(`framegate ${args.join(' ')} could not measure:\n${said}`);
     return { run, seconds, megabytes: Number(await readFile(memory, 'utf8')) / 1e6 };
   }
 
-  /** Installs a peer from npm, and returns its folder. */
-  async install(name: string, version: string, env: NodeJS.ProcessEnv = {}): Promise<string> {
+  /** Installs a peer from npm with the packages that it `needs`, and returns its folder. */
+  async install(name: string, version: string, env: NodeJS.ProcessEnv = {}, needs: string[] = []): Promise<string> {
     const cwd = join(this.folder, 'peers');
     await this.write('peers/package.json', '{}');
     await $({
       cwd,
       env: { ...process.env, ...env },
       quiet: true,
-    })`npm install --no-audit --no-fund ${`${name}@${version}`}`;
+    })`npm install --no-audit --no-fund ${`${name}@${version}`} ${needs}`;
     return join(cwd, 'node_modules', name);
   }
 }

@@ -42,20 +42,21 @@ function draw(): void {
   renderer.render(scene, camera);
 }
 
-/** tachometer reads a time that the page takes itself: here, the frames that framegate times by default. */
-async function timeForTachometer(): Promise<void> {
+/** tachometer reads a time that the page takes itself. */
+async function timeForTachometer(warmup: number, measure: number): Promise<void> {
   const gl = renderer.getContext();
   const pixel = new Uint8Array(4);
   let total = 0;
-  for (let frame = -30; frame < 60; frame++) {
+  for (let frame = -warmup; frame < measure; frame++) {
     await new Promise(requestAnimationFrame);
     const start = performance.now();
     draw();
     gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixel);
     if (frame >= 0) total += performance.now() - start;
   }
-  Object.assign(window, { tachometerResult: total / 60 });
+  Object.assign(window, { tachometerResult: total / measure });
 }
 
-if (location.search === '?tachometer') void timeForTachometer();
+const query = new URLSearchParams(location.search);
+if (query.has('measure')) void timeForTachometer(Number(query.get('warmup')), Number(query.get('measure')));
 else renderer.setAnimationLoop(draw);
