@@ -1,11 +1,15 @@
 // How often `compare` is right: on equal work, on a real 10%, and on a heavier shader.
 import { mean, median, sampleStandardDeviation } from 'simple-statistics';
 import { formatRatio } from '../../harness/model/format.js';
+import { metricInfo } from '../../harness/model/metrics.js';
 import { whileBusy } from '../busy.js';
 import { countsOf, type Figure, inSeconds, type MeshPage, type Workbench } from './workbench.js';
 
 interface Verdict {
   slower: string[];
+  isFaster: boolean;
+  /** Every gated time was decided within the budget. */
+  isSettled: boolean;
   /** The function that grew most, where one is named. */
   blamed?: string;
   seconds: number;
@@ -35,6 +39,8 @@ export async function compareRepeatedly(
     const slower = timing.filter(([, { verdict }]) => verdict === 'slower').map(([metric]) => metric);
     verdicts.push({
       slower,
+      isFaster: timing.some(([, { verdict }]) => verdict === 'faster'),
+      isSettled: timing.every(([metric, { verdict }]) => !metricInfo(metric)?.gates || verdict !== 'unsure'),
       blamed: judged.findings.find(({ metric }) => metric === 'time.cpu')?.sites?.[0]?.name,
       seconds,
       pairs: Math.max(...timing.map(([, { pairs }]) => pairs)),
@@ -60,8 +66,8 @@ export function describeVerdicts(verdicts: Verdict[], metric = 'time.frame'): st
   return `${alarmsIn(verdicts)} of ${verdicts.length}; median ${seconds}, ${sampled}, ${metric} ${ratio}`;
 }
 
-/** A run with fewer than ten pairs cannot say `slower`, so it shows nothing about false alarms. */
-const couldAlarm = ({ pairs }: Verdict) => pairs >= 10;
+/** `slower` takes ten pairs, so a run whose budget ended sooner shows nothing about false alarms. */
+const couldAlarm = ({ pairs, isSettled }: Verdict) => pairs >= 10 || isSettled;
 
 /** The mean ratio of each gated time, give or take two standard errors. */
 function describeBias(verdicts: Verdict[]): string {
@@ -86,8 +92,9 @@ async function equalWork(bench: Workbench, state: string, around: typeof whileBu
     return [...first, ...(await compareRepeatedly(bench, pages, missing, { swap: true }))];
   });
   const able = verdicts.filter(couldAlarm).length;
+  const faster = verdicts.filter(({ isFaster }) => isFaster).length;
   const met = alarmsIn(verdicts) === 0 && able >= 50;
-  const measured = `${describeVerdicts(verdicts)}; ${able} with enough pairs to alarm`;
+  const measured = `${describeVerdicts(verdicts)}; ${verdicts.length - able} too short to alarm; ${faster} \`faster\``;
   return [
     { what: `False \`slower\` on equal work, ${state}`, measured, target: '0 of 50', met },
     { what: `Head against base on equal work, ${state}`, measured: describeBias(verdicts) },
