@@ -81,9 +81,10 @@ export async function againstTachometer(bench: Workbench): Promise<Figure[]> {
     ['at its defaults', FULL_WINDOW, {}],
   ] as const) {
     const { seconds, isSlower, measured } = await runTachometer(bench, tachometer, frames, settings);
+    const [winner, factor] = seconds >= own ? ['framegate', seconds / own] : ['tachometer', own / seconds];
     figures.push({
       what: `tachometer ${how}, timing ${frames.measure} frames after ${frames.warmup}`,
-      measured: `${measured}; framegate ${isSlower ? '' : 'more than '}${(seconds / own).toFixed(1)} times sooner`,
+      measured: isSlower ? `${measured}; ${winner} ${factor.toFixed(1)} times sooner` : measured,
       ...(target && { target, met: alarmsIn(verdicts) === verdicts.length && seconds >= 10 * own }),
     });
   }
