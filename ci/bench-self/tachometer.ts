@@ -8,10 +8,11 @@ import { $ } from 'zx';
 import { resolveBrowser } from '../../harness/browser/find.js';
 import { flagsFor } from '../../harness/browser/launch.js';
 import type { FrameWindow } from '../../harness/judge/timing-window.js';
+import { resolveSettings } from '../../harness/model/settings.js';
 import { alarmsIn, compareRepeatedly, describeVerdicts } from './verdicts.js';
 import { type Figure, inSeconds, secondsFor, type Workbench } from './workbench.js';
 
-const FULL_WINDOW: FrameWindow = { warmup: 30, measure: 60 };
+const FULL_WINDOW: FrameWindow = resolveSettings('page', {});
 const interval = z.object({ low: z.number(), high: z.number() });
 const resultSchema = z.object({
   benchmarks: z.array(
