@@ -1,13 +1,14 @@
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import puppeteer, { type Browser } from 'puppeteer-core';
 import { onExit } from 'signal-exit';
 import { FramegateError, messageOf } from '../model/errors.js';
 import type { Gpu } from '../model/result.js';
 import { isHeadlessShell } from './find.js';
+import { hearProcessErrors } from './process-errors.js';
 
 export interface LaunchSettings {
   executable: string;
@@ -90,6 +91,7 @@ export async function launchBrowser(
   const unhook = onExit(dispose);
   const profile = mkdtempSync(join(tmpdir(), 'framegate-browser-'));
   const deadline = setTimeout(() => killer.abort(), patienceMs);
+  const stopWatching = hearProcessErrors(basename(profile));
   const disposeNow = () => {
     unhook();
     dispose();
@@ -124,6 +126,7 @@ export async function launchBrowser(
     );
   } finally {
     clearTimeout(deadline);
+    stopWatching();
   }
 }
 
