@@ -2,12 +2,11 @@ import { once } from 'node:events';
 import { realpathSync, statSync } from 'node:fs';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { basename, dirname, join, relative } from 'node:path';
+import { join, relative } from 'node:path';
 import { unescape as decodePath } from 'node:querystring';
 import { lookup } from 'mrmime';
-import sirv from 'sirv';
-import { messageOf } from '../model/errors.js';
 import { isWithin } from '../revisions/paths.js';
+import { replyWithError, replyWithFile } from './replies.js';
 
 /** Something made in memory, or a file on disk. */
 export type Content = { body: string | Uint8Array } | { file: string };
@@ -52,12 +51,7 @@ async function respond(route: Router, request: IncomingMessage, response: Server
   const path = decodePath(new URL(`http://host${request.url}`).pathname);
   const content = await route(path, String(request.headers['sec-fetch-dest'] ?? ''));
   if (!content) return void response.writeHead(404).end();
-  if ('file' in content) {
-    // No URL gets a name such as "C#4.mp3" through sirv, so the file is its fallback, which it cuts at the last dot.
-    const only = { single: `${basename(content.file)}.`, ignores: false as const, extensions: [] };
-    request.url = '/.no-such-file';
-    return sirv(dirname(content.file), { dev: true, etag: true, ...only })(request, response);
-  }
+  if ('file' in content) return replyWithFile(request, response, content.file);
   const isDocument = ['document', 'iframe'].includes(String(request.headers['sec-fetch-dest']));
   const type = isDocument
     ? 'text/html'
@@ -76,17 +70,7 @@ export interface Server {
 
 export async function startServer(route: Router): Promise<Server> {
   const server = createServer((request, response) => {
-    respond(route, request, response).catch((error) => {
-      // The status text is what the browser reports for a failed load.
-      response
-        .writeHead(
-          500,
-          messageOf(error)
-            .replace(/[^ -~]+/g, ' ')
-            .slice(0, 500),
-        )
-        .end();
-    });
+    respond(route, request, response).catch((error) => replyWithError(response, error));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
