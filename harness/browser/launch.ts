@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
@@ -70,6 +71,14 @@ function killGroup(browser: Browser | undefined): void {
   }
 }
 
+function removeProfile(profile: string): void {
+  try {
+    rmSync(profile, { recursive: true, force: true, maxRetries: 5 });
+  } catch {
+    // A dying browser may still hold files. A leftover temporary folder must not cost the run its result.
+  }
+}
+
 /** Puppeteer drops what a browser on a pipe printed, such as the library that it lacks, so it is asked again. */
 function complaintOf(executable: string): string {
   const { error, status, stderr } = spawnSync(executable, ['--version'], { encoding: 'utf8', timeout: 5000 });
@@ -85,7 +94,7 @@ export async function launchBrowser(
   const dispose = () => {
     killer.abort();
     killGroup(browser);
-    rmSync(profile, { recursive: true, force: true, maxRetries: 5 });
+    removeProfile(profile);
   };
   // It also runs when a signal ends a program that embeds the harness.
   const unhook = onExit(dispose);
@@ -97,7 +106,7 @@ export async function launchBrowser(
     dispose();
   };
   try {
-    browser = await puppeteer.launch({
+    const launching = puppeteer.launch({
       executablePath: executable,
       headless: !headed && (isHeadlessShell(executable) ? 'shell' : true),
       args: flagsFor(gpu, purpose),
@@ -114,6 +123,9 @@ export async function launchBrowser(
       handleSIGTERM: false,
       handleSIGHUP: false,
     });
+    // Puppeteer can wait for a browser's first page for ever, even once the browser has been killed.
+    const killed = once(killer.signal, 'abort').then(() => Promise.reject(killer.signal.reason));
+    browser = await Promise.race([launching, killed]);
     disposers.set(browser, disposeNow);
     return browser;
   } catch (error) {

@@ -73,8 +73,10 @@ function smallestTick(): number {
 
 /** In a page without the probe, which would replace the clock. */
 export async function checkClock(browser: BrowserSlot, { origin }: Server): Promise<Diagnosis> {
-  const page = await (await browser.get()).newPage();
+  // Closing a context fails if the browser dies, where closing a page would wait for ever.
+  const context = await (await browser.get()).createBrowserContext();
   try {
+    const page = await context.newPage();
     await page.goto(origin);
     const tick = await page.evaluate(smallestTick);
     const seen = { subject: 'clock', found: `${formatNumber(tick * 1000)} µs steps` };
@@ -83,6 +85,6 @@ export async function checkClock(browser: BrowserSlot, { origin }: Server): Prom
       'Short frames will be timed coarsely. Name a current Chrome, free of privacy policies, with --browser.';
     return { ...seen, level: 'warning', remedy };
   } finally {
-    await page.close();
+    await context.close();
   }
 }

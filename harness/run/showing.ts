@@ -70,7 +70,7 @@ export async function show(
       page.once('close', resolve);
       running.once('disconnected', resolve);
     });
-    await spare?.close();
+    await Promise.race([spare?.close(), closed]);
     // A frame that throws ends the playing, and leaves the page as it stands.
     play(session).catch(() => {});
     for (const line of verdictLines(judged)) progress(line);

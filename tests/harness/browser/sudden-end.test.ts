@@ -13,6 +13,8 @@ const project = createProject({
   'framegate.config.ts': smallConfig(`targets: ['page.js']`),
 });
 
+const real = await resolveBrowser();
+
 function program(name, text) {
   chmodSync(project.write({ [name]: `${text}\n` }).path(name), 0o755);
   return project.path(name);
@@ -34,10 +36,10 @@ test.each([
 });
 
 test('a browser killed with commands unread fails those commands, and throws nothing else', async () => {
-  // Replies pass through a relay, which alone holds descriptor 4.
+  // Each descriptor has a relay. Unlike the browser's many threads, a stopped `cat` is sure to read no more.
   const lines = [
     '#!/bin/sh',
-    `(exec 4>&1 1>&2; exec "${await resolveBrowser()}" "$@") | cat >&4 &`,
+    `cat <&3 4>&- | (exec 3<&0 4>&1 1>&2; exec "${real}" "$@") | cat >&4 &`,
     `echo $! > "${project.path('relay')}"; exec 4>&-; wait`,
   ];
   const browser = await launchBrowser({ executable: program('headless-shell', lines.join('\n')), gpu: 'swiftshader' });
@@ -61,4 +63,11 @@ test('a browser killed with commands unread fails those commands, and throws not
 
   process.off('uncaughtExceptionMonitor', record);
   expect([commands.errored.code, uncaught]).toEqual(['ECONNRESET', []]);
+});
+
+test('a browser that answers at first, and then never attaches its page, is not waited for', async () => {
+  const filter = `grep -zv --line-buffered 'attachedToTarget.*"type":"page"'`;
+  const text = `#!/bin/sh\n(exec 4>&1 1>&2; exec "${real}" "$@") | ${filter} >&4`;
+  const launch = launchBrowser({ executable: program('stalled-headless-shell', text), gpu: 'swiftshader' }, 2000);
+  await expect(launch).rejects.toThrow(/did not answer within 2 s/);
 });

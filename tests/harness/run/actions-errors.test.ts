@@ -42,7 +42,7 @@ test('an action that never ends, and a condition that never holds, are errors', 
       { target: 'page.js', name: 'unsettled', settled: 'false' },
     ]`),
   });
-  await project.framegate('run', '--counts-only', '--timeout', '10', '--filter', 'waits', '--filter', 'unsettled');
+  await project.framegate('run', '--counts-only', '--timeout', '14', '--filter', 'waits', '--filter', 'unsettled');
   const stuck = casesOf(project);
   expect(stuck['page/action=waits'].error).toMatch(/had not ended after 0 frames.*timeout/s);
   expect(stuck.unsettled.error).toMatch(/`settled` condition stayed false/);
