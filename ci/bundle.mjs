@@ -62,6 +62,19 @@ export async function bundlePageCode(name, entry) {
   writeLicences(name, metafile);
 }
 
+/** @type {import('esbuild').BuildOptions} */
+export const PROGRAM_OPTIONS = {
+  bundle: true,
+  platform: 'node',
+  format: 'esm',
+  target: 'node20',
+  external: ['esbuild', ...NEVER_LOADED],
+  plugins: [withoutProxyAgent],
+  // For the CommonJS packages in it.
+  define: { __filename: 'import.meta.filename' },
+  banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
+};
+
 /**
  * Node takes as long to load a program's modules one by one as a small page takes to count.
  * @param {string[]} entryPoints
@@ -69,20 +82,12 @@ export async function bundlePageCode(name, entry) {
 export async function bundlePrograms(entryPoints) {
   rmSync(join('dist', CHUNKS), { recursive: true, force: true });
   const { metafile } = await build({
+    ...PROGRAM_OPTIONS,
     entryPoints,
     outdir: 'dist',
     outbase: '.',
-    bundle: true,
     splitting: true,
     chunkNames: `${CHUNKS}/[name]-[hash]`,
-    platform: 'node',
-    format: 'esm',
-    target: 'node20',
-    external: ['esbuild', ...NEVER_LOADED],
-    plugins: [withoutProxyAgent],
-    // For the CommonJS packages in it.
-    define: { __filename: 'import.meta.filename' },
-    banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
     legalComments: 'eof',
     metafile: true,
   });

@@ -1,6 +1,7 @@
 // How long count runs and the shipped suite take, and whether the suite repeats.
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { build } from 'esbuild';
 import { median } from 'simple-statistics';
 import { $ } from 'zx';
 import { resolveBrowser } from '../../harness/browser/find.js';
@@ -10,30 +11,36 @@ import { countsOf, type Figure, inSeconds, secondsFor, type Workbench } from './
 
 const BARE_SCRIPT = fileURLToPath(new URL('./bare-script.js', import.meta.url));
 
+/** As framegate's own program is bundled, which shortens its start. */
+async function bundleBareScript({ folder }: Workbench): Promise<string> {
+  const { PROGRAM_OPTIONS } = await import(pathToFileURL(join(PACKAGE_ROOT, 'ci', 'bundle.mjs')).href);
+  const outfile = join(folder, 'bare-script.mjs');
+  await build({ ...PROGRAM_OPTIONS, entryPoints: [BARE_SCRIPT], outfile });
+  return outfile;
+}
+
 export async function overhead(bench: Workbench): Promise<Figure[]> {
   const page = await bench.meshPage('four-hundred', { meshes: 400 });
-  const bareCommand = [
-    process.execPath,
-    BARE_SCRIPT,
-    join(bench.folder, page),
-    await resolveBrowser(),
-    ...flagsFor(bench.gpu, 'count'),
+  const args = [join(bench.folder, page), await resolveBrowser(), ...flagsFor(bench.gpu, 'count')];
+  const scripts = [
+    { what: 'a bare Puppeteer script', file: BARE_SCRIPT, seconds: [] as number[] },
+    { what: 'that script, bundled as framegate is', file: await bundleBareScript(bench), seconds: [] as number[] },
   ];
-  const [bare, counted]: [number[], number[]] = [[], []];
-  while (bare.length < (bench.runs ?? 5)) {
-    bare.push(await secondsFor(() => $`${bareCommand}`));
+  const counted: number[] = [];
+  while (counted.length < (bench.runs ?? 15)) {
+    for (const { file, seconds } of scripts)
+      seconds.push(await secondsFor(() => $`${process.execPath} ${file} ${args}`));
     counted.push((await bench.framegate(['run', page, '--counts-only'])).seconds);
   }
-  const ratio = median(counted) / median(bare);
-  const measured = `${inSeconds(median(counted))} against ${inSeconds(median(bare))}: ${ratio.toFixed(2)} times`;
-  return [
-    {
-      what: "A 400-mesh page's count run, against a bare Puppeteer script",
-      measured,
+  return scripts.map(({ what, seconds }) => {
+    const ratio = median(counted) / median(seconds);
+    return {
+      what: `A 400-mesh page's count run, against ${what}`,
+      measured: `${inSeconds(median(counted))} against ${inSeconds(median(seconds))}: ${ratio.toFixed(2)} times`,
       target: '1.25 times',
       met: ratio <= 1.25,
-    },
-  ];
+    };
+  });
 }
 
 export async function suite(bench: Workbench): Promise<Figure[]> {

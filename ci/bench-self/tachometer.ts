@@ -9,7 +9,7 @@ import { resolveBrowser } from '../../harness/browser/find.js';
 import { flagsFor } from '../../harness/browser/launch.js';
 import type { FrameWindow } from '../../harness/judge/timing-window.js';
 import { resolveSettings } from '../../harness/model/settings.js';
-import { alarmsIn, compareRepeatedly, describeVerdicts } from './verdicts.js';
+import { alarmsIn, compareRepeatedly, describeVerdicts, type Verdict } from './verdicts.js';
 import { type Figure, inSeconds, secondsFor, type Workbench } from './workbench.js';
 
 const FULL_WINDOW: FrameWindow = resolveSettings('page', {});
@@ -64,16 +64,18 @@ async function runTachometer(
 }
 
 /** The frames that framegate timed in a load, which its note gives when they were fewer than the default. */
-function windowOf(notes: string[]): FrameWindow {
+function windowOf({ notes, frames }: Verdict): FrameWindow {
   const [, measure, warmup] = /timed over (\d+) frames, after (\d+) of warm-up/.exec(notes.join()) ?? [];
-  return measure ? { warmup: Number(warmup), measure: Number(measure) } : FULL_WINDOW;
+  const window = measure ? { warmup: Number(warmup), measure: Number(measure) } : FULL_WINDOW;
+  if (window.measure === frames) return window;
+  throw new Error(`framegate timed ${frames} frames, and no note says so. Match \`windowOf\` to the note's wording.`);
 }
 
 export async function againstTachometer(bench: Workbench): Promise<Figure[]> {
   const tachometer = await installTachometer(bench);
   const verdicts = await compareRepeatedly(bench, [{ meshes: 200 }, { meshes: 230 }], bench.runs ?? 3);
   const own = median(verdicts.map(({ seconds }) => seconds));
-  const middle = (part: keyof FrameWindow) => Math.floor(median(verdicts.map(({ notes }) => windowOf(notes)[part])));
+  const middle = (part: keyof FrameWindow) => Math.floor(median(verdicts.map((each) => windowOf(each)[part])));
   const same = { warmup: middle('warmup'), measure: middle('measure') };
   const figures: Figure[] = [{ what: '15% more meshes called `slower`', measured: describeVerdicts(verdicts) }];
   for (const [how, frames, settings, target] of [

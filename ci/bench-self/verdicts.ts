@@ -5,7 +5,7 @@ import { metricInfo } from '../../harness/model/metrics.js';
 import { whileBusy } from '../busy.js';
 import { countsOf, type Figure, inSeconds, type MeshPage, type Workbench } from './workbench.js';
 
-interface Verdict {
+export interface Verdict {
   slower: string[];
   isFaster: boolean;
   /** Every gated time was decided within the budget. */
@@ -16,6 +16,8 @@ interface Verdict {
   pairs: number;
   ratios: Record<string, number>;
   hasEqualCounts: boolean;
+  /** How many frames the last pair timed. */
+  frames: number;
   notes: string[];
 }
 
@@ -46,6 +48,7 @@ export async function compareRepeatedly(
       pairs: Math.max(...timing.map(([, { pairs }]) => pairs)),
       ratios: Object.fromEntries(timing.map(([metric, { ratio }]) => [metric, ratio])),
       hasEqualCounts: countsOf(judged.base) === countsOf(judged.head),
+      frames: judged.head?.series?.['time.frame']?.length ?? 0,
       notes: judged.notes ?? [],
     });
     const each = timing.map(
