@@ -65,6 +65,7 @@ export async function bundlePageCode(name, entry) {
 /** @type {import('esbuild').BuildOptions} */
 export const PROGRAM_OPTIONS = {
   bundle: true,
+  splitting: true,
   platform: 'node',
   format: 'esm',
   target: 'node20',
@@ -86,7 +87,6 @@ export async function bundlePrograms(entryPoints) {
     entryPoints,
     outdir: 'dist',
     outbase: '.',
-    splitting: true,
     chunkNames: `${CHUNKS}/[name]-[hash]`,
     legalComments: 'eof',
     metafile: true,

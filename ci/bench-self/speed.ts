@@ -14,9 +14,9 @@ const BARE_SCRIPT = fileURLToPath(new URL('./bare-script.js', import.meta.url));
 /** As framegate's own program is bundled, which shortens its start. */
 async function bundleBareScript({ folder }: Workbench): Promise<string> {
   const { PROGRAM_OPTIONS } = await import(pathToFileURL(join(PACKAGE_ROOT, 'ci', 'bundle.mjs')).href);
-  const outfile = join(folder, 'bare-script.mjs');
-  await build({ ...PROGRAM_OPTIONS, entryPoints: [BARE_SCRIPT], outfile });
-  return outfile;
+  const outdir = join(folder, 'bundled');
+  await build({ ...PROGRAM_OPTIONS, entryPoints: [BARE_SCRIPT], outdir, outExtension: { '.js': '.mjs' } });
+  return join(outdir, 'bare-script.mjs');
 }
 
 export async function overhead(bench: Workbench): Promise<Figure[]> {
