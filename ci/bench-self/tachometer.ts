@@ -4,13 +4,13 @@ import { join } from 'node:path';
 import { median } from 'simple-statistics';
 import which from 'which';
 import * as z from 'zod';
-import { $ } from 'zx';
 import { resolveBrowser } from '../../harness/browser/find.js';
 import { flagsFor } from '../../harness/browser/launch.js';
 import type { FrameWindow } from '../../harness/judge/timing-window.js';
 import { resolveSettings } from '../../harness/model/settings.js';
+import { timePeer } from './peer.js';
 import { alarmsIn, compareRepeatedly, describeVerdicts, type Verdict } from './verdicts.js';
-import { type Figure, inSeconds, secondsFor, type Workbench } from './workbench.js';
+import { type Figure, inSeconds, type Workbench } from './workbench.js';
 
 const FULL_WINDOW: FrameWindow = resolveSettings('page', {});
 const interval = z.object({ low: z.number(), high: z.number() });
@@ -51,9 +51,7 @@ async function runTachometer(
   // The pages are built already, so tachometer has no imports to resolve.
   await bench.write('tachometer.json', JSON.stringify({ ...settings, resolveBareModules: false, benchmarks }));
   const command = [process.execPath, program, '--config', 'tachometer.json', '--json-file', 'said.json'];
-  const seconds = await secondsFor(
-    () => $({ cwd: bench.folder, env: { ...process.env, ...env }, quiet: true })`${command}`,
-  );
+  const seconds = await timePeer(command, bench.folder, env);
   const said = resultSchema.parse(JSON.parse(await readFile(join(bench.folder, 'said.json'), 'utf8')));
   const { low, high } = interval.parse(said.benchmarks[1]?.differences[0]?.percentChange);
   return {

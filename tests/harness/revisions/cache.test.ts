@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test, vi } from 'vitest';
 import { Cache } from '../../../harness/revisions/cache.js';
+import { isRunning } from '../../support/processes.js';
 import { createProject, REPOSITORY } from '../../support/project.js';
 
 const filling = (text) => vi.fn(async (folder) => writeFileSync(join(folder, 'content'), text));
@@ -13,15 +14,6 @@ const contentOf = (folder) => readFileSync(join(folder, 'content'), 'utf8');
 async function use(folder, key, fill, limits) {
   const cache = new Cache(folder, limits);
   return cache.entry('test', key, fill).finally(() => cache.close());
-}
-
-function isRunning(pid) {
-  try {
-    process.kill(pid, 0);
-    return !existsSync('/proc') || !readFileSync(`/proc/${pid}/stat`, 'utf8').includes(') Z ');
-  } catch {
-    return false;
-  }
 }
 
 /** Another run, in the middle of a build that never ends. */
