@@ -1,21 +1,16 @@
 // The cost of reporting on a long history.
-import { execFile } from 'node:child_process';
-import { mkdtemp, rm, stat } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { promisify } from 'node:util';
 import { PNG } from 'pngjs';
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
-import { reportCommand } from '../../harness/cli/report.js';
+import { median } from 'simple-statistics';
 import { METRIC_NAMES, metricInfo } from '../../harness/model/metrics.js';
 import { type Case, FORMAT, type Run } from '../../harness/model/result.js';
 import { historyEntry, recordHistory } from '../../harness/store/history.js';
 import { writeResult } from '../../harness/store/results.js';
-import type { Figure } from './workbench.js';
+import type { Figure, Workbench } from './workbench.js';
 
-const SCRIPT = fileURLToPath(import.meta.url);
 const TARGETS = { seconds: 5, memoryMb: 500, fileMb: 10 };
 
 /** Every metric of the table: times with noise and a step, and counts that change every hundred nights. */
@@ -63,40 +58,36 @@ function noisePicture(random: () => number): string {
   return PNG.sync.write(png).toString('base64');
 }
 
-/** Runs `framegate report` in a process of its own, from its start to its exit. Megabytes are of 10^6 bytes. */
-async function measureReportSize({ runs = 1000, cases = 100 } = {}): Promise<typeof TARGETS> {
-  const out = await mkdtemp(join(tmpdir(), 'framegate-report-size-'));
+async function measureReportSize(bench: Workbench, { runs = 1000, cases = 100 } = {}): Promise<typeof TARGETS> {
+  const out = join(bench.folder, 'results');
   const generator = xoroshiro128plus(1);
   const random = () => uniformFloat64(generator);
-  try {
-    for (let night = 0; night < runs - 1; night++) {
-      await recordHistory(join(out, 'history'), historyEntry(syntheticRun(night, cases, random)));
-    }
-    const latest = syntheticRun(runs - 1, cases, random);
-    const picture = noisePicture(random);
-    for (const { head } of latest.cases) Object.assign(head ?? {}, { picture });
-    await writeResult(join(out, 'result.json'), latest);
-
-    const start = performance.now();
-    const { stderr } = await promisify(execFile)(process.execPath, [SCRIPT, '--out', out]);
-    const seconds = (performance.now() - start) / 1000;
-    return { seconds, memoryMb: Number(stderr) / 1e6, fileMb: (await stat(join(out, 'report.html'))).size / 1e6 };
-  } finally {
-    await rm(out, { recursive: true });
+  for (let night = 0; night < runs - 1; night++) {
+    await recordHistory(join(out, 'history'), historyEntry(syntheticRun(night, cases, random)));
   }
+  const latest = syntheticRun(runs - 1, cases, random);
+  const picture = noisePicture(random);
+  for (const { head } of latest.cases) Object.assign(head ?? {}, { picture });
+  await writeResult(join(bench.folder, 'latest.json'), latest);
+
+  const reports = [];
+  while (reports.length < (bench.runs ?? 5)) {
+    await rm(join(out, 'result.json'), { force: true });
+    reports.push(await bench.command(['report', 'latest.json'], out));
+  }
+  return {
+    seconds: median(reports.map(({ seconds }) => seconds)),
+    memoryMb: Math.max(...reports.map(({ megabytes }) => megabytes)),
+    fileMb: (await stat(join(out, 'report.html'))).size / 1e6,
+  };
 }
 
-export async function reportSize(): Promise<Figure[]> {
-  const measured = await measureReportSize();
+export async function reportSize(bench: Workbench): Promise<Figure[]> {
+  const measured = await measureReportSize(bench);
   const describe = ({ seconds, memoryMb, fileMb }: typeof TARGETS) =>
     `${seconds.toFixed(1)} s, ${memoryMb.toFixed(0)} MB of memory, a file of ${fileMb.toFixed(1)} MB`;
   const met = (['seconds', 'memoryMb', 'fileMb'] as const).every((name) => measured[name] <= TARGETS[name]);
   return [
     { what: 'The report of 1,000 runs of 100 cases', measured: describe(measured), target: describe(TARGETS), met },
   ];
-}
-
-if (process.argv[1] === SCRIPT) {
-  await reportCommand().parseAsync();
-  console.error(process.resourceUsage().maxRSS * 1024);
 }

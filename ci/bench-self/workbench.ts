@@ -24,6 +24,13 @@ export interface MeshPage {
   title?: string;
 }
 
+interface Outcome {
+  run: Run;
+  seconds: number;
+  /** Of 10^6 bytes. */
+  megabytes: number;
+}
+
 const BINARY = join(PACKAGE_ROOT, 'dist', 'harness', 'cli', 'main.js');
 const PEAK_MEMORY = new URL('./peak-memory.js', import.meta.url).href;
 
@@ -82,12 +89,10 @@ export class Workbench {
   }
 
   /** Runs the binary as a user would. The time is the whole process's; the memory is its own, without the browser's. */
-  async framegate(args: string[], cwd = this.folder): Promise<{ run: Run; seconds: number; megabytes: number }> {
-    const out = join(this.folder, 'results');
+  async command(args: string[], out: string, cwd = this.folder): Promise<Outcome> {
     const memory = join(this.folder, 'peak-memory');
     const env = { ...process.env, CI: '', PEAK_MEMORY_FILE: memory };
-    const command = [process.execPath, '--import', PEAK_MEMORY, BINARY, ...args, '--gpu', this.gpu, '--out', out];
-    await rm(out, { recursive: true, force: true });
+    const command = [process.execPath, '--import', PEAK_MEMORY, BINARY, ...args, '--out', out];
     let said = '';
     const seconds = await secondsFor(async () => {
       said = (await $({ cwd, env, nothrow: true, quiet: true })`${command}`).stdall;
@@ -96,6 +101,13 @@ export class Workbench {
     const run = existsSync(result) ? await readResult(result) : undefined;
     if (!run || run.verdict === 'error') throw new Error(`framegate ${args.join(' ')} could not measure:\n${said}`);
     return { run, seconds, megabytes: Number(await readFile(memory, 'utf8')) / 1e6 };
+  }
+
+  /** A command that measures, with no earlier results or history. */
+  async framegate(args: string[], cwd = this.folder): Promise<Outcome> {
+    const out = join(this.folder, 'results');
+    await rm(out, { recursive: true, force: true });
+    return this.command([...args, '--gpu', this.gpu], out, cwd);
   }
 
   /** Installs a peer from npm with the packages that it `needs`, and returns its folder. */

@@ -107,15 +107,23 @@ function locate(first: number, errors: number[], length: number) {
 
 const range = (from: number, to: number) => Array.from({ length: to - from }, (_, index) => from + index);
 
+/** The first place in `[from, to)` that leaves the least error. */
+function bestPlace(from: number, to: number, errorAt: (place: number) => number): number {
+  let [best, least] = [from, errorAt(from)];
+  for (let place = from + 1; place < to; place++) {
+    const error = errorAt(place);
+    if (error < least) [best, least] = [place, error];
+  }
+  return best;
+}
+
 /** The ramp that explains `bounds`' levels better than steps between them do, if there is one. */
 function findDrift(fits: Fits, bounds: number[]): { start: number; end: number } | undefined {
   const [from, to] = [bounds[0] ?? 0, bounds.at(-1) ?? 0];
-  const best = (places: number[], error: (place: number) => number) =>
-    places.reduce((a, b) => (error(b) < error(a) ? b : a));
   let [start, end] = [from + 1, to - 1];
   for (let round = 0; round < 4; round++) {
-    start = best(range(from + 1, end), (place) => fits.rampError(from, place, end, to));
-    end = best(range(start + 1, to), (place) => fits.rampError(from, start, place, to));
+    start = bestPlace(from + 1, end, (place) => fits.rampError(from, place, end, to));
+    end = bestPlace(start + 1, to, (place) => fits.rampError(from, start, place, to));
   }
   const stepsError = bounds.slice(1).reduce((sum, bound, index) => sum + fits.flatError(bounds[index] ?? 0, bound), 0);
   const advantage = (to - from) * Math.log(stepsError / fits.rampError(from, start, end, to));

@@ -33,7 +33,8 @@ interface Sample {
   run: number;
   entry: HistoryEntry;
   row: HistoryEntry['cases'][number];
-  columns: Map<string, number>;
+  /** For each of the current run's metrics, its place in `row.values`, or -1. */
+  columns: number[];
 }
 
 /** Counts repeat on any machine with one adapter. Times also depend on the machine, the browser and the method. */
@@ -47,11 +48,11 @@ function conditions({ entry, row }: Sample, isTime: boolean): { key: string; lab
   return { key: label + row.adapter, label };
 }
 
-function seriesOf(lane: number, samples: Sample[], metric: string, isTime: boolean): Series[] {
+function seriesOf(lane: number, samples: Sample[], column: number, isTime: boolean): Series[] {
   const runs: number[] = [];
   const measured: number[] = [];
   const values = samples.map(({ run, row, columns }) => {
-    const value = row.values[columns.get(metric) ?? -1] ?? null;
+    const value = row.values[columns[column] ?? -1] ?? null;
     if (value !== null) {
       runs.push(run);
       measured.push(value);
@@ -81,7 +82,8 @@ export function buildTrends(current: HistoryEntry, history: HistoryEntry[]): Tre
   const currentIndex = entries.findIndex(({ id }) => id === current.id);
   const samplesById = new Map(current.cases.map(({ id }): [string, Sample[]] => [id, []]));
   entries.forEach((entry, run) => {
-    const columns = new Map(entry.metrics.map((metric, column) => [metric, column]));
+    const places = new Map(entry.metrics.map((metric, column) => [metric, column]));
+    const columns = current.metrics.map((metric) => places.get(metric) ?? -1);
     for (const row of entry.cases) samplesById.get(row.id)?.push({ run, entry, row, columns });
   });
 
@@ -108,13 +110,12 @@ export function buildTrends(current: HistoryEntry, history: HistoryEntry[]): Tre
   const cases = current.cases.map(({ id, values }) => {
     const samples = samplesById.get(id) ?? [];
     const [timeLanes, countLanes] = [lanesOf(samples, true), lanesOf(samples, false)];
-    const metrics = current.metrics
-      .filter((_, column) => values[column] !== null)
-      .map((metric): [string, Series[]] => {
-        const isTime = metricInfo(metric)?.kind === 'time';
-        const own = isTime ? timeLanes : countLanes;
-        return [metric, own.flatMap(({ lane, samples }) => seriesOf(lane, samples, metric, isTime))];
-      });
+    const metrics = current.metrics.flatMap((metric, column): [string, Series[]][] => {
+      if (values[column] === null) return [];
+      const isTime = metricInfo(metric)?.kind === 'time';
+      const own = isTime ? timeLanes : countLanes;
+      return [[metric, own.flatMap(({ lane, samples }) => seriesOf(lane, samples, column, isTime))]];
+    });
     return { id, metrics: Object.fromEntries(metrics) };
   });
   const runs = entries.map(({ startedAt, environment, commit }) => ({
