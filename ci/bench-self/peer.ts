@@ -1,5 +1,6 @@
 import { onExit } from 'signal-exit';
 import { $ } from 'zx';
+import { killGroup } from '../../harness/process-group.js';
 import { secondsFor } from './workbench.js';
 
 /**
@@ -8,14 +9,7 @@ import { secondsFor } from './workbench.js';
  */
 export async function timePeer(command: string[], folder: string, env: NodeJS.ProcessEnv = {}): Promise<number> {
   let group: number | undefined;
-  const endGroup = () => {
-    try {
-      if (group !== undefined) process.kill(-group, 'SIGKILL');
-    } catch {
-      // It left nothing.
-    }
-  };
-  const forget = onExit(endGroup);
+  const forget = onExit(() => killGroup(group));
   const options = { cwd: folder, env: { ...process.env, TMPDIR: folder, ...env }, quiet: true, detached: true };
   try {
     return await secondsFor(() => {
@@ -24,7 +18,7 @@ export async function timePeer(command: string[], folder: string, env: NodeJS.Pr
       return peer;
     });
   } finally {
-    endGroup();
+    killGroup(group);
     forget();
   }
 }

@@ -1,5 +1,5 @@
 // The cost of reporting on a long history.
-import { rm, stat } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
@@ -72,7 +72,6 @@ async function measureReportSize(bench: Workbench, { runs = 1000, cases = 100 } 
 
   const reports = [];
   while (reports.length < (bench.runs ?? 5)) {
-    await rm(join(out, 'result.json'), { force: true });
     reports.push(await bench.command(['report', 'latest.json'], out));
   }
   return {

@@ -93,11 +93,12 @@ export class Workbench {
     const memory = join(this.folder, 'peak-memory');
     const env = { ...process.env, CI: '', PEAK_MEMORY_FILE: memory };
     const command = [process.execPath, '--import', PEAK_MEMORY, BINARY, ...args, '--out', out];
+    const result = join(out, 'result.json');
+    await rm(result, { force: true });
     let said = '';
     const seconds = await secondsFor(async () => {
       said = (await $({ cwd, env, nothrow: true, quiet: true })`${command}`).stdall;
     });
-    const result = join(out, 'result.json');
     const run = existsSync(result) ? await readResult(result) : undefined;
     if (!run || run.verdict === 'error') throw new Error(`framegate ${args.join(' ')} could not measure:\n${said}`);
     return { run, seconds, megabytes: Number(await readFile(memory, 'utf8')) / 1e6 };

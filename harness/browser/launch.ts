@@ -8,6 +8,7 @@ import puppeteer, { type Browser } from 'puppeteer-core';
 import { onExit } from 'signal-exit';
 import { FramegateError, messageOf } from '../model/errors.js';
 import type { Gpu } from '../model/result.js';
+import { killGroup } from '../process-group.js';
 import { isHeadlessShell } from './find.js';
 import { hearProcessErrors } from './process-errors.js';
 
@@ -61,16 +62,6 @@ const START_PATIENCE_MS = 60_000;
 /** For each running browser, what kills it and removes its profile. */
 const disposers = new WeakMap<Browser, () => void>();
 
-function killGroup(browser: Browser | undefined): void {
-  const pid = browser?.process()?.pid;
-  try {
-    // Outside Windows the browser leads a process group, whose GPU and renderer processes may outlive it.
-    if (pid !== undefined && process.platform !== 'win32') process.kill(-pid, 'SIGKILL');
-  } catch {
-    // They have gone already.
-  }
-}
-
 function removeProfile(profile: string): void {
   try {
     rmSync(profile, { recursive: true, force: true, maxRetries: 5 });
@@ -93,7 +84,8 @@ export async function launchBrowser(
   let browser: Browser | undefined;
   const dispose = () => {
     killer.abort();
-    killGroup(browser);
+    // The GPU and renderer processes may outlive the browser.
+    killGroup(browser?.process()?.pid);
     removeProfile(profile);
   };
   // It also runs when a signal ends a program that embeds the harness.

@@ -2,6 +2,7 @@ import { type ChildProcess, type SpawnOptions, spawnSync } from 'node:child_proc
 import spawn from 'cross-spawn';
 import { onExit } from 'signal-exit';
 import { $ } from 'zx/core';
+import { killGroup } from '../process-group.js';
 
 export interface Outcome {
   ok: boolean;
@@ -22,12 +23,8 @@ const running = new Set<ChildProcess>();
 export function stopPrograms(): void {
   for (const { pid } of running) {
     if (pid === undefined) continue;
-    try {
-      if (IS_WINDOWS) spawnSync('taskkill', ['/pid', String(pid), '/t', '/f']);
-      else process.kill(-pid, 'SIGKILL');
-    } catch {
-      // It has just ended by itself.
-    }
+    if (IS_WINDOWS) spawnSync('taskkill', ['/pid', String(pid), '/t', '/f']);
+    else killGroup(pid);
   }
 }
 
