@@ -8,13 +8,18 @@ process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
 /** Page code ships as one script each, so that a run does not pay for bundling it. */
 const BUNDLES = {
-  probe: 'harness/probe/main.ts',
-  tasks: 'harness/probe/tasks.ts',
-  checkup: 'harness/probe/checkup.ts',
+  probe: 'harness/page/probe.ts',
+  tasks: 'harness/page/tasks.ts',
+  'doctor-page': 'harness/page/doctor-page.ts',
   report: 'reports/html/main.ts',
 };
-const PROGRAMS = [join('harness', 'cli', 'main.ts'), join('ci', 'github', 'main.ts')];
-const PAGE_CODE = /^(harness.probe|harness.init.starters|reports.html|ci.*[\\/]pages)[\\/]/;
+/** Each program's place in dist/ is public: workflows and CI scripts name it. */
+const PROGRAMS = [
+  { in: join('harness', 'cli', 'main.ts'), out: join('harness', 'cli', 'main') },
+  { in: join('action', 'main.ts'), out: join('ci', 'github', 'main') },
+];
+const PAGE_CODE =
+  /^(harness.page|harness.instruments.[\w-]+.page|harness.commands.init.starters|reports.html|ci.*[\\/]pages)[\\/]/;
 
 /** @param {string} folder */
 const filesIn = (folder) =>
@@ -26,18 +31,19 @@ const modified = (file) => statSync(file, { throwIfNoEntry: false })?.mtimeMs ??
 /** @param {string} source */
 const outputOf = (source) => join('dist', source.replace(/\.ts$/, '.js'));
 
-const sources = ['harness', 'reports', 'renderer', 'ci']
+const sources = ['harness', 'reports', 'renderer', 'action', 'ci']
   .flatMap(filesIn)
   .filter((file) => /(?<!\.d)\.(ts|css)$/.test(file));
-const modules = sources.filter((file) => !PAGE_CODE.test(file) && !PROGRAMS.includes(file));
+const modules = sources.filter((file) => !PAGE_CODE.test(file) && !PROGRAMS.some((program) => program.in === file));
 const newest = Math.max(...[...sources, 'package-lock.json'].map(modified));
 const staleModules = modules.filter((file) => modified(file) > modified(outputOf(file)));
 const staleBundles = Object.entries(BUNDLES).filter(
   ([name, entry]) => existsSync(entry) && newest > modified(`dist/bundles/${name}.js`),
 );
-const isProgramStale = PROGRAMS.some((entry) => newest > modified(outputOf(entry)));
+const programs = PROGRAMS.map(({ out }) => join('dist', `${out}.js`));
+const isProgramStale = programs.some((program) => newest > modified(program));
 
-const outputs = new Set([...modules, ...PROGRAMS].map(outputOf));
+const outputs = new Set([...modules.map(outputOf), ...programs]);
 for (const file of filesIn('dist')) {
   if (file.endsWith('.js') && !outputs.has(file) && !file.startsWith(join('dist', 'bundles'))) rmSync(file);
 }
@@ -45,10 +51,10 @@ for (const file of filesIn('dist')) {
 if (staleModules.length + staleBundles.length > 0 || isProgramStale) {
   console.error('framegate: building dist/');
   const { build } = await import('esbuild');
-  const { bundlePageCode, bundlePrograms } = await import('./bundle.mjs');
+  const { bundlePageCode, bundlePrograms, probeEntry } = await import('./bundle.mjs');
   await Promise.all([
     build({ entryPoints: staleModules, outdir: 'dist', outbase: '.', format: 'esm', target: 'node20' }),
-    ...staleBundles.map(([name, entry]) => bundlePageCode(name, entry)),
+    ...staleBundles.map(([name, entry]) => bundlePageCode(name, name === 'probe' ? probeEntry(entry) : entry)),
     isProgramStale && bundlePrograms(PROGRAMS),
   ]);
   chmodSync('dist/harness/cli/main.js', 0o755);

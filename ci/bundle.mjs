@@ -1,5 +1,5 @@
 // The bundles in dist/, and the licences of the packages that they hold.
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 
@@ -16,6 +16,20 @@ const withoutProxyAgent = {
   setup(bundler) {
     bundler.onResolve({ filter: /^proxy-agent$/ }, ({ path }) => ({ path, namespace: 'omitted' }));
     bundler.onLoad({ filter: /^/, namespace: 'omitted' }, () => ({ contents: 'export const ProxyAgent = undefined;' }));
+  },
+};
+
+/**
+ * esbuild follows an import with a computed path only to files of that very extension.
+ * @type {import('esbuild').Plugin}
+ */
+const withInstruments = {
+  name: 'with-instruments',
+  setup(bundler) {
+    bundler.onLoad({ filter: /instruments.selection\.ts$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace('/index.js`', '/index.ts`'),
+      loader: 'ts',
+    }));
   },
 };
 
@@ -45,13 +59,29 @@ function writeLicences(bundle, { outputs }) {
 }
 
 /**
+ * The code that installs the probe with the page half of each instrument.
+ * @param {string} probe
+ */
+export function probeEntry(probe) {
+  const halves = readdirSync('harness/instruments')
+    .map((id) => ({ id, path: `./harness/instruments/${id}/page/index.ts` }))
+    .filter(({ path }) => existsSync(path));
+  const contents = [
+    `import { installProbe } from './${probe}';`,
+    ...halves.map(({ path }, index) => `import * as half${index} from '${path}';`),
+    `installProbe({ ${halves.map(({ id }, index) => `'${id}': half${index}`)} });`,
+  ].join('\n');
+  return { contents, resolveDir: '.' };
+}
+
+/**
  * @param {string} name
- * @param {string} entry
+ * @param {string | import('esbuild').StdinOptions} entry
  */
 export async function bundlePageCode(name, entry) {
   const { metafile } = await build({
-    entryPoints: { [name]: entry },
-    outdir: 'dist/bundles',
+    ...(typeof entry === 'string' ? { entryPoints: [entry] } : { stdin: entry }),
+    outfile: `dist/bundles/${name}.js`,
     bundle: true,
     format: 'iife',
     target: 'es2022',
@@ -70,7 +100,7 @@ export const PROGRAM_OPTIONS = {
   format: 'esm',
   target: 'node20',
   external: ['esbuild', ...NEVER_LOADED],
-  plugins: [withoutProxyAgent],
+  plugins: [withoutProxyAgent, withInstruments],
   // For the CommonJS packages in it.
   define: { __filename: 'import.meta.filename' },
   banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
@@ -78,7 +108,7 @@ export const PROGRAM_OPTIONS = {
 
 /**
  * Node takes as long to load a program's modules one by one as a small page takes to count.
- * @param {string[]} entryPoints
+ * @param {{ in: string, out: string }[]} entryPoints
  */
 export async function bundlePrograms(entryPoints) {
   rmSync(join('dist', CHUNKS), { recursive: true, force: true });

@@ -2,23 +2,36 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { PACKAGE_ROOT } from '../harness/bundles.js';
-import { COUNTER_NAMES, COUNTERS, isGatedCount, metricInfo, TIMES } from '../harness/model/metrics.js';
+import { metricInfo, SPECS, TIMES } from '../harness/instruments/metrics.js';
+import { formatNumber } from '../harness/model/format.js';
+import type { CounterSpec } from '../harness/model/instrument-spec.js';
+import { PACKAGE_ROOT } from '../harness/system/bundles.js';
 
 const row = (...cells: string[]) => `| ${cells.join(' | ')} |`;
 const code = (text: string) => `\`${text}\``;
 
-export function metricsPage(): string {
-  const counters = COUNTER_NAMES.map((name) => {
-    const phases = ['frame', 'startup', 'teardown'].filter((phase) => isGatedCount(`${phase}.${name}`));
-    const slack = metricInfo(`frame.${name}`)?.slack ? 'Yes' : 'No';
-    return row(code(name), COUNTERS[name].unit, COUNTERS[name].meaning, phases.map(code).join(', '), slack);
+const SLACK = { none: 'no slack', pages: 'slack for pages', all: 'slack' };
+
+function describeGates({ phases }: CounterSpec): string {
+  const gates = Object.entries(phases).flatMap(([phase, gate]) => {
+    if (gate === 'shown') return [];
+    const terms = [gate.only?.text, SLACK[gate.slack], gate.floor && `floor ${formatNumber(gate.floor)}`];
+    return `${code(phase)} (${terms.filter(Boolean).join(', ')})`;
   });
+  return gates.join('; ');
+}
+
+export function metricsPage(): string {
+  const counters = SPECS.flatMap(({ id, counters }) =>
+    Object.entries(counters).map(([name, counter]) =>
+      row(code(name), code(id), counter.unit, counter.meaning, describeGates(counter)),
+    ),
+  );
   const times = [...Object.keys(TIMES), 'task.<name>'].map((name) => {
     const info = metricInfo(name);
     return row(code(name), info?.meaning ?? '', info?.gates ? 'Yes' : 'No');
   });
-  return `<!-- Made by ci/metrics-page.ts from harness/model/metrics.ts. Edit those. -->
+  return `<!-- Made by ci/metrics-page.ts from each instrument's spec.ts. Edit those. -->
 
 # Metrics
 
@@ -35,10 +48,10 @@ A count's name is a phase and a counter, such as \`frame.draws\`. The harness's 
 | \`peak\` | The worst measured frame. It is shown, and never gates. |
 | \`teardown\` | What is still alive after a scenario's \`dispose\` |
 
-Slack is the small rise that [the gate](gate.md#counts) allows a page, though never a scenario.
+Slack is a rise of 5% that [the gate](gate.md#counts) allows. A change of no more than the floor is ignored.
 [How calls are counted](counting.md) lists the methods in each class.
 
-| Counter | Unit | Counts | Gates in | Slack per frame |
+| Counter | Instrument | Unit | Counts | Gates in |
 |---|---|---|---|---|
 ${counters.join('\n')}
 

@@ -1,5 +1,5 @@
+import { metricInfo } from '../harness/instruments/metrics.js';
 import { formatNumber, plural } from '../harness/model/format.js';
-import { metricInfo } from '../harness/model/metrics.js';
 import type { Case, Finding, Run } from '../harness/model/result.js';
 
 /** What a finding means to a reviewer, most urgent first. */

@@ -1,4 +1,4 @@
-import { formatValue } from '../harness/model/format.js';
+import { formatValue } from '../harness/instruments/metric-format.js';
 import type { Case, Finding, Run } from '../harness/model/result.js';
 import { groupBy } from './digest.js';
 import { escapeMarkup } from './markup.js';

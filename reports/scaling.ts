@@ -1,3 +1,4 @@
+import { FEATURED } from '../harness/instruments/metrics.js';
 import type { Case } from '../harness/model/result.js';
 import { groupBy, isTime } from './digest.js';
 
@@ -11,19 +12,6 @@ export interface Scaling {
   metrics: string[];
 }
 
-const ALWAYS_SHOWN = ['frame.draws', 'frame.calls'];
-const SHOWN_UNLESS_ZERO = [
-  'frame.vertices',
-  'frame.bufferBytes',
-  'frame.textureBytes',
-  'frame.nodeBuilds',
-  'frame.shaderCompiles',
-  'frame.objectsCreated',
-  'frame.stalls',
-  'startup.pipelines',
-  'startup.bytesKept',
-];
-
 /** The metrics worth a first look: what the expectations name, then times. Without an axis there is room for more. */
 export function mainMetrics(cases: Case[], hasAxis: boolean): string[] {
   const sound = cases.filter((each) => each.verdict !== 'error');
@@ -31,8 +19,8 @@ export function mainMetrics(cases: Case[], hasAxis: boolean): string[] {
   const headline = cases.flatMap((each) => each.headline ?? []);
   const wanted = [
     ...headline,
-    ...(hasAxis && headline.length > 0 ? [] : ALWAYS_SHOWN),
-    ...(hasAxis ? [] : SHOWN_UNLESS_ZERO.filter((metric) => cases.some((each) => each.head?.metrics[metric]))),
+    ...(hasAxis && headline.length > 0 ? [] : FEATURED.always),
+    ...(hasAxis ? [] : FEATURED.unlessZero.filter((metric) => cases.some((each) => each.head?.metrics[metric]))),
     'time.frame',
     'time.cpu',
     ...(hasAxis ? [] : ['time.gpu', 'time.frameP95', 'time.firstFrame']),

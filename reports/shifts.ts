@@ -1,6 +1,6 @@
+import { formatChange } from '../harness/instruments/metric-format.js';
 import type { ChangePoint } from '../harness/judge/change-points.js';
 import type { Trends } from '../harness/judge/trends.js';
-import { formatChange } from '../harness/model/format.js';
 import { commitRange } from './links.js';
 import { relativeChange } from './wording.js';
 

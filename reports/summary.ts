@@ -1,5 +1,5 @@
+import { formatValue } from '../harness/instruments/metric-format.js';
 import type { Trends } from '../harness/judge/trends.js';
-import { formatValue } from '../harness/model/format.js';
 import type { Case, Finding, Run } from '../harness/model/result.js';
 import {
   adapterName,
@@ -18,6 +18,7 @@ import {
 import { commitUrl, shortHash, sourceUrl } from './links.js';
 import { code, link, prose, sparkline, tableHead, tableRow } from './markdown.js';
 import { nextSteps, rerunCommand } from './next-steps.js';
+import { profileTables } from './profile.js';
 import { distinctRows, type Scaling, scalings } from './scaling.js';
 import { describeChange, recentShifts } from './shifts.js';
 import {
@@ -35,6 +36,7 @@ import {
 /** A comment holds 65,536 characters; the rest is room for what CI adds around the summary. */
 const MOST_BYTES = 60_000;
 const TREND_LENGTH = 16;
+const TOP_ROWS = 3;
 const MARKS = { pass: '✅', fail: '❌', error: '⚠️' };
 
 interface Section {
@@ -141,6 +143,18 @@ function scalingSection(scaling: Scaling, trends: Trends): Section {
   return { title: code(scaling.scenario), head, rows, isFolded: true };
 }
 
+function profileSection(run: Run): Section {
+  const rows = run.cases.flatMap((each) =>
+    profileTables(each).flatMap(({ title, rows }) =>
+      rows.slice(0, TOP_ROWS).map(({ name, figure, share, site }) => {
+        const at = site ? ` at ${link(code(place(site)), sourceUrl(run.commit, site))}` : '';
+        return tableRow([code(each.id), prose(title), `${code(name)}${at}`, `${figure} (${share})`]);
+      }),
+    ),
+  );
+  return { title: 'Profile', head: tableHead(['Case', 'Table', 'Row', 'Amount']), rows, isFolded: true };
+}
+
 /** As many whole rows as `room` bytes hold, and a count of the rest. */
 function renderSection({ title, head, rows, most = 40, isFolded }: Section, room: number): string {
   for (let count = Math.min(most, rows.length); count > 0; count--) {
@@ -186,6 +200,7 @@ export function summaryMarkdown(run: Run, trends: Trends): string {
     { title: 'Notes', rows: (run.notes ?? []).map((note) => `- ${prose(note)}`), most: 10 },
     timingSection(run, trends),
     shiftSection(trends),
+    profileSection(run),
     { title: 'Advice', ...found.advice, isFolded: true },
     { title: 'Notes on cases', rows: caseNotes(run.cases).map(listed), isFolded: true },
     ...scalings(run.cases).map((scaling) => scalingSection(scaling, trends)),

@@ -1,4 +1,4 @@
-import { formatValue } from '../harness/model/format.js';
+import { formatValue } from '../harness/instruments/metric-format.js';
 import type { Case } from '../harness/model/result.js';
 import { roleOf } from './digest.js';
 import { distinctRows, type Scaling } from './scaling.js';

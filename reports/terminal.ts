@@ -1,4 +1,4 @@
-import { formatChange } from '../harness/model/format.js';
+import { formatChange } from '../harness/instruments/metric-format.js';
 import type { Case, Finding, Run } from '../harness/model/result.js';
 import {
   adapterName,
@@ -15,6 +15,7 @@ import {
   timeCaveats,
 } from './digest.js';
 import { nextSteps } from './next-steps.js';
+import { profileTables } from './profile.js';
 import { scalings } from './scaling.js';
 import { scalingTable } from './terminal-table.js';
 import { type Line, padding, render, type Style, styled, widthOf, wrap } from './terminal-text.js';
@@ -23,6 +24,7 @@ import { clip, describeCauses, describeTiming, movementOf, place, ratioOf, timin
 /** One fault usually fails a scenario at every size, so only the worst cases of each are told in full. */
 const TOLD_IN_FULL = 2;
 const MOST_REMARKS = 12;
+const TOP_ROWS = 3;
 
 const block = (lines: Line[]): Line[] => (lines.length > 0 ? [...lines, []] : []);
 const hanging = (line: Line, row: number): Line => (row === 0 ? ['    ', ...line.slice(1)] : line);
@@ -119,6 +121,19 @@ function timingLines(cases: Case[]): Line[] {
   return block([[title], ...lines, ...more(untold.length - shown.length)]);
 }
 
+function profileLines(each: Case): Line[] {
+  const lines = profileTables(each).flatMap(({ title, rows }) => [
+    [`  ${title}`],
+    ...rows
+      .slice(0, TOP_ROWS)
+      .map(({ name, figure, share, site }) => [
+        `    ${share.padStart(4)}  ${figure}  ${name}`,
+        styled('cyan', site ? `  ${place(site)}` : ''),
+      ]),
+  ]);
+  return lines.length > 0 ? block([[styled('bold', `Profile of ${each.id}`)], ...lines]) : [];
+}
+
 function noteLines(run: Run, width: number): Line[] {
   const notes = [
     ...(run.notes ?? []),
@@ -143,6 +158,7 @@ export function terminalReport(
     ...remarkLines(cases, 'improved', 'Improved', 'green', width),
     ...remarkLines(cases, 'changed', 'Changed without failing', 'bold', width),
     ...timingLines(cases),
+    ...cases.flatMap(profileLines),
     ...remarkLines(cases, 'advice', 'Advice', 'bold', width),
     ...noteLines(run, width),
     ...timeCaveats(run).map((caveat) => [styled(run.environment.busy ? 'yellow' : 'dim', caveat)]),

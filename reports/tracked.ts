@@ -1,4 +1,5 @@
-import { metricInfo, type Unit } from '../harness/model/metrics.js';
+import { metricInfo } from '../harness/instruments/metrics.js';
+import type { Unit } from '../harness/model/instrument-spec.js';
 import type { Measurement, Run } from '../harness/model/result.js';
 
 export interface Tracked {

@@ -1,6 +1,7 @@
-import { formatChange, formatNumber, formatRatio, formatValue, plural } from '../harness/model/format.js';
-import { metricInfo } from '../harness/model/metrics.js';
-import type { Case, Finding, Site, Timing } from '../harness/model/result.js';
+import { formatChange, formatValue } from '../harness/instruments/metric-format.js';
+import { metricInfo } from '../harness/instruments/metrics.js';
+import { formatNumber, formatRatio, plural } from '../harness/model/format.js';
+import type { CallSite, Case, Finding, Timing } from '../harness/model/result.js';
 import { isTime } from './digest.js';
 
 export interface Location {
@@ -46,7 +47,7 @@ export function amount(finding: Finding, each: Case, count: number): string {
 }
 
 /** "batcher.ts:58  +99 clear  via yard.ts:12" */
-export function describeSite(finding: Finding, each: Case, site: Site): string {
+export function describeSite(finding: Finding, each: Case, site: CallSite): string {
   const what = `${amount(finding, each, site.count)} ${site.name ?? ''}`.trim();
   return `${place(site)}  ${what}${site.via ? `  via ${place(site.via)}` : ''}`;
 }

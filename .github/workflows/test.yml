@@ -36,4 +36,4 @@ jobs:
         run: |
           "$CONDA/bin/conda" create --yes --prefix "$RUNNER_TEMP/lint" --override-channels --channel conda-forge actionlint shellcheck
           echo "$RUNNER_TEMP/lint/bin" >> "$GITHUB_PATH"
-      - run: node dist/ci/github/lint-workflows.js
+      - run: node dist/ci/lint-workflows.js

@@ -1,6 +1,6 @@
 import { onExit } from 'signal-exit';
 import { $ } from 'zx';
-import { killGroup } from '../../harness/process-group.js';
+import { killGroup } from '../../harness/system/process-group.js';
 import { secondsFor } from './workbench.js';
 
 /**

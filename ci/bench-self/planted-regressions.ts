@@ -1,5 +1,5 @@
 // Mistakes that a change to each renderer system could plausibly make, and what the gate must say of each.
-import type { CountMetric } from '../../harness/model/metrics.js';
+import type { CountMetric } from '../../harness/instruments/metrics.js';
 
 export interface Regression {
   name: string;

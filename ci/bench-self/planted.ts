@@ -1,9 +1,9 @@
 // Whether the gate catches regressions planted in a copy of the renderer systems, and says where they are.
 import { cp, readFile, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
-import { PACKAGE_ROOT } from '../../harness/bundles.js';
 import { messageOf } from '../../harness/model/errors.js';
 import type { Finding } from '../../harness/model/result.js';
+import { PACKAGE_ROOT } from '../../harness/system/bundles.js';
 import { REGRESSIONS, type Regression } from './planted-regressions.js';
 import type { Figure, Workbench } from './workbench.js';
 

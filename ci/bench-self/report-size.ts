@@ -5,7 +5,7 @@ import { PNG } from 'pngjs';
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import { median } from 'simple-statistics';
-import { METRIC_NAMES, metricInfo } from '../../harness/model/metrics.js';
+import { METRIC_NAMES, metricInfo } from '../../harness/instruments/metrics.js';
 import { type Case, FORMAT, type Run } from '../../harness/model/result.js';
 import { historyEntry, recordHistory } from '../../harness/store/history.js';
 import { writeResult } from '../../harness/store/results.js';

@@ -6,7 +6,7 @@ import { median } from 'simple-statistics';
 import { $ } from 'zx';
 import { resolveBrowser } from '../../harness/browser/find.js';
 import { flagsFor } from '../../harness/browser/launch.js';
-import { PACKAGE_ROOT } from '../../harness/bundles.js';
+import { PACKAGE_ROOT } from '../../harness/system/bundles.js';
 import { countsOf, type Figure, inSeconds, secondsFor, type Workbench } from './workbench.js';
 
 const BARE_SCRIPT = fileURLToPath(new URL('./bare-script.js', import.meta.url));

@@ -8,8 +8,8 @@ import type { Browser } from 'puppeteer-core';
 import { quantile } from 'simple-statistics';
 import { resolveBrowser } from '../../harness/browser/find.js';
 import { closeBrowser, launchBrowser } from '../../harness/browser/launch.js';
-import { PACKAGE_ROOT } from '../../harness/bundles.js';
 import type { Gpu } from '../../harness/model/result.js';
+import { PACKAGE_ROOT } from '../../harness/system/bundles.js';
 
 export interface SpyCost {
   api: string;

@@ -1,7 +1,7 @@
 // How often `compare` is right: on equal work, on a real 10%, and on a heavier shader.
 import { mean, median, sampleStandardDeviation } from 'simple-statistics';
+import { metricInfo } from '../../harness/instruments/metrics.js';
 import { formatRatio } from '../../harness/model/format.js';
-import { metricInfo } from '../../harness/model/metrics.js';
 import { whileBusy } from '../busy.js';
 import { countsOf, type Figure, inSeconds, type MeshPage, type Workbench } from './workbench.js';
 

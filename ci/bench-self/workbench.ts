@@ -3,10 +3,10 @@ import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
 import { $ } from 'zx';
-import { PACKAGE_ROOT } from '../../harness/bundles.js';
-import { metricInfo } from '../../harness/model/metrics.js';
+import { metricInfo } from '../../harness/instruments/metrics.js';
 import type { Gpu, Measurement, Run } from '../../harness/model/result.js';
 import { readResult } from '../../harness/store/results.js';
+import { PACKAGE_ROOT } from '../../harness/system/bundles.js';
 
 /** One line of the result. `met` is absent where a figure has no target. */
 export interface Figure {

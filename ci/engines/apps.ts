@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { PACKAGE_ROOT } from '../../harness/bundles.js';
 import type { Case } from '../../harness/model/result.js';
+import { PACKAGE_ROOT } from '../../harness/system/bundles.js';
 
 /** What must hold of a run's cases, by description. */
 export type Claims = (cases: { alone?: Case; action?: Case }) => Record<string, boolean>;

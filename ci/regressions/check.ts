@@ -5,9 +5,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { $ } from 'zx';
-import { PACKAGE_ROOT } from '../../harness/bundles.js';
 import type { Case, Measurement } from '../../harness/model/result.js';
 import { readResult } from '../../harness/store/results.js';
+import { PACKAGE_ROOT } from '../../harness/system/bundles.js';
 
 const PAGES = join(PACKAGE_ROOT, 'ci', 'regressions', 'pages');
 const BINARY = join(PACKAGE_ROOT, 'dist', 'harness', 'cli', 'main.js');

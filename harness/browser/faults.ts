@@ -1,14 +1,7 @@
 import type { CDPSession, Page } from 'puppeteer-core';
 import { withoutCredentials } from '../model/credentials.js';
 import { messageOf } from '../model/errors.js';
-
-/** Something that went wrong in a page. `text` is what `allow` is matched against. */
-export interface Fault {
-  text: string;
-  remedy: string;
-  /** Where it was thrown, in served code, counted from 1. */
-  position?: { url: string; line: number; column: number };
-}
+import type { Fault } from '../model/fault.js';
 
 /** Invalid WebGL calls throw nothing: Blink and the GPU process only log them. */
 const GL_ERROR = /WebGL: (INVALID_|OUT_OF_MEMORY)|GL_INVALID_|GL_OUT_OF_MEMORY|GL ERROR/;

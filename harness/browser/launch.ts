@@ -8,7 +8,7 @@ import puppeteer, { type Browser } from 'puppeteer-core';
 import { onExit } from 'signal-exit';
 import { FramegateError, messageOf } from '../model/errors.js';
 import type { Gpu } from '../model/result.js';
-import { killGroup } from '../process-group.js';
+import { killGroup } from '../system/process-group.js';
 import { isHeadlessShell } from './find.js';
 import { hearProcessErrors } from './process-errors.js';
 
@@ -17,6 +17,8 @@ export interface LaunchSettings {
   gpu: Gpu;
   headed?: boolean;
   purpose?: keyof typeof PURPOSES;
+  /** Further command-line flags. */
+  flags?: readonly string[];
 }
 
 const SOFTWARE = [
@@ -77,7 +79,7 @@ function complaintOf(executable: string): string {
 }
 
 export async function launchBrowser(
-  { executable, gpu, headed = false, purpose }: LaunchSettings,
+  { executable, gpu, headed = false, purpose, flags = [] }: LaunchSettings,
   patienceMs = START_PATIENCE_MS,
 ): Promise<Browser> {
   const killer = new AbortController();
@@ -101,7 +103,7 @@ export async function launchBrowser(
     const launching = puppeteer.launch({
       executablePath: executable,
       headless: !headed && (isHeadlessShell(executable) ? 'shell' : true),
-      args: flagsFor(gpu, purpose),
+      args: [...flagsFor(gpu, purpose), ...flags],
       // SwiftShader needs no display, yet gives no context when DISPLAY names one that is gone, as after an ssh session.
       env: { ...process.env, ...(gpu === 'swiftshader' && !headed && { DISPLAY: undefined }) },
       userDataDir: profile,

@@ -1,30 +1,23 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { BrowserContext, CDPSession, Page } from 'puppeteer-core';
 import type { z } from 'zod';
-import { readBundle } from '../bundles.js';
-import { SourceResolver } from '../measure/source-maps.js';
 import { FramegateError } from '../model/errors.js';
-import type { Pass, ProbeSettings } from '../model/protocol.js';
+import type { Fault } from '../model/fault.js';
+import type { PlannedCase } from '../model/planned-case.js';
+import type { ProbeSettings } from '../model/protocol.js';
 import { allows, allowsMessage } from '../model/settings.js';
 import { validate } from '../model/validation.js';
-import { Interceptor } from '../network/interceptor.js';
-import type { PlannedCase } from '../targets/cases.js';
-import type { Site } from '../targets/site.js';
-import { type Fault, watchFaults } from './faults.js';
-import type { BrowserSlot } from './lab.js';
+import { resolverFor } from '../sources/source-maps.js';
+import { readBundle } from '../system/bundles.js';
+import { watchFaults } from './faults.js';
 import { Loads } from './loads.js';
+import { Interceptor } from './network/interceptor.js';
+import type { BrowserSlot } from './pool.js';
 
 const CLOSE_PATIENCE_MS = 3000;
 /** A call fails a moment before the event that says why. */
 const CAUSE_PATIENCE_MS = 200;
-const resolvers = new WeakMap<Site, SourceResolver>();
 let probe: string | undefined;
-
-export function resolverFor(site: Site): SourceResolver {
-  const resolver = resolvers.get(site) ?? new SourceResolver(site);
-  resolvers.set(site, resolver);
-  return resolver;
-}
 
 function probeScript(settings: ProbeSettings): string {
   probe ??= readBundle('probe.js');
@@ -83,7 +76,7 @@ export class Tab {
     this.#deadline = setTimeout(() => this.#breakDown(hang), slot.timeout * 1000);
   }
 
-  async open(pass: Pass, beforeLoad?: (tab: Tab) => Promise<void>): Promise<void> {
+  async open(counting: ProbeSettings['counting'], beforeLoad: () => Promise<void>): Promise<void> {
     const { site, settings, kind } = this.#planned;
     const browser = await this.guard(this.#slot.get());
     const gone = () =>
@@ -97,7 +90,7 @@ export class Tab {
     this.page = page;
     this.client = await this.guard(page.createCDPSession());
     this.loads = new Loads(page);
-    const script = probeScript({ pass, kind, allowsBlank: allows(settings, 'blank') });
+    const script = probeScript({ counting, kind, allowsBlank: allows(settings, 'blank') });
     page.on('error', () =>
       this.#breakDown('The tab crashed, most likely out of memory. Look for a leak, or make the scene smaller.'),
     );
@@ -121,7 +114,7 @@ export class Tab {
         page.emulateTimezone('UTC'),
       ]),
     );
-    if (beforeLoad) await this.guard(beforeLoad(this));
+    await this.guard(beforeLoad());
     await this.guard(page.goto(site.url));
     this.loads.forget();
   }

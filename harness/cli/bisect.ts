@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { plainLine } from '../../reports/wording.js';
-import { type BisectOptions, bisect, type Found } from '../bisect.js';
+import { type BisectOptions, bisect, type Found } from '../commands/bisect/bisect.js';
 import { EXIT_STATUS } from '../model/verdict.js';
 import type { Revision } from '../revisions/revision.js';
 import { compareLine, withTimingFlags } from './compare.js';

@@ -1,6 +1,6 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { quote } from '../../reports/next-steps.js';
-import { type CompareOptions, compare } from '../compare.js';
+import { type CompareOptions, compare } from '../commands/compare/compare.js';
 import { collect, seconds, withSharedFlags } from './flags.js';
 import { printProgress, printRun } from './output.js';
 

@@ -1,8 +1,8 @@
 import { Command } from 'commander';
 import { plainLine } from '../../reports/wording.js';
-import type { LabOptions } from '../browser/lab.js';
-import type { Diagnosis } from '../doctor/diagnosis.js';
-import { examine } from '../doctor/examination.js';
+import type { PoolOptions } from '../browser/pool.js';
+import type { Diagnosis } from '../commands/doctor/diagnosis.js';
+import { examine } from '../commands/doctor/examination.js';
 import { EXIT_STATUS } from '../model/verdict.js';
 import { withBrowserFlags } from './flags.js';
 import { endProgress, printProgress } from './output.js';
@@ -31,7 +31,7 @@ export function doctorCommand(): Command {
   );
   return withBrowserFlags(command)
     .addHelpText('after', EXAMPLES)
-    .action(async (flags: LabOptions) => {
+    .action(async (flags: PoolOptions) => {
       for await (const diagnosis of examine(flags, printProgress)) {
         endProgress();
         console.log(describe(diagnosis));

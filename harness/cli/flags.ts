@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { DEFAULT_TIMEOUT_SECONDS } from '../browser/lab.js';
+import { DEFAULT_TIMEOUT_SECONDS } from '../browser/pool.js';
 import { LIMITS } from '../model/limits.js';
-import { DEFAULT_OUT } from '../run/options.js';
+import { DEFAULT_OUT } from '../pipeline/options.js';
 
 export const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 

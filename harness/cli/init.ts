@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { plainLine } from '../../reports/wording.js';
-import { type Scaffold, scaffold } from '../init/scaffold.js';
+import { type Scaffold, scaffold } from '../commands/init/scaffold.js';
 
 const EXAMPLES = `
 It measures the app's own page where there is one, and otherwise writes a first scenario. It overwrites nothing:
@@ -10,12 +10,12 @@ Examples:
   framegate init                          in the folder of your app's package.json
   cd packages/viewer && framegate init    one package of a workspace`;
 
-function found({ survey: { page, engine, packageManager } }: Scaffold): string {
+function found({ detected: { page, engine, packageManager } }: Scaffold): string {
   const app = page ? `${page.file}${page.isVite ? ', built by Vite' : ''}` : 'no page';
   return `Found: ${[app, ...(engine ? [engine] : []), packageManager].join('; ')}.`;
 }
 
-function nextSteps({ survey: { packageManager, hasFramegate, repository }, script }: Scaffold): string[] {
+function nextSteps({ detected: { packageManager, hasFramegate, repository }, script }: Scaffold): string[] {
   const gate = script ? `${packageManager} run ${script}` : 'npx framegate run';
   const steps = [
     ...(hasFramegate ? [] : ['Add framegate to devDependencies, which the script and the workflows need.']),

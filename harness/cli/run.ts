@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { quote } from '../../reports/next-steps.js';
-import { type RunOptions, run } from '../run.js';
+import { type RunOptions, run } from '../commands/run/run.js';
 import { withSharedFlags } from './flags.js';
 import { logProgress, printProgress, printRun } from './output.js';
 

@@ -1,14 +1,11 @@
+import type { Tolerances } from '../config/config.js';
 import type { Reference } from '../model/baseline.js';
-import type { Tolerances } from '../model/config.js';
 import type { Counts } from '../model/counts.js';
-import type { Check } from '../model/expectation.js';
+import type { Check } from '../model/planned-case.js';
 import type { Case, Finding, Params } from '../model/result.js';
-import { adviseOnAction } from './action-advice.js';
-import { advise } from './advice.js';
 import { explain } from './causes.js';
-import { findVanished, judgeCounts, judgeStability } from './counts.js';
+import { findVanished, type Judges, judgeCounts, judgeStability } from './counts.js';
 import { type Anchors, expectedMetrics, findUnmeasured, judgeExpectations } from './expectations.js';
-import { judgePicture } from './picture.js';
 import { rankFindings } from './ranking.js';
 
 export interface Subject {
@@ -22,6 +19,7 @@ export interface Subject {
 export interface Judging {
   tolerances: Tolerances;
   anchors: Anchors;
+  instruments: Judges;
   /** Advice gets its source lines. */
   explain?: boolean;
   /** Whether a failing count or picture is intended. `vanished` asks the same of measuring less than before. */
@@ -30,6 +28,10 @@ export interface Judging {
 
 export function erroredCase({ id, scenario, params }: Subject, error: string): Case {
   return { id, scenario, params, verdict: 'error', error, findings: [] };
+}
+
+export function withNotes(judged: Case, ...notes: string[]): Case {
+  return notes.length > 0 ? { ...judged, notes: [...(judged.notes ?? []), ...notes] } : judged;
 }
 
 /** Adds findings, such as those on times, to a judged case. */
@@ -57,24 +59,32 @@ function withCauses(finding: Finding, { causes }: Counts, reference: Reference |
 /** Judges one case's counts and picture against its expectations and, if it has one, its reference. */
 export function judgeCase(subject: Subject, counts: Counts, reference: Reference | undefined, judging: Judging): Case {
   const { id, scenario, params, kind, checks } = subject;
-  const { tolerances, anchors, accepts = () => false } = judging;
+  const { tolerances, anchors, instruments, accepts = () => false } = judging;
   const head = counts.measurement;
   const base = reference?.measurement;
   const checked = { params, checks, measurement: head };
 
-  const moved = base ? [...judgeCounts(head, base, { kind, tolerances }), ...judgePicture(head, base)] : [];
+  const moved = base
+    ? [
+        ...judgeCounts(head, base, { kind, tolerances }),
+        ...instruments.flatMap((each) => each.judge?.(head, base) ?? []),
+      ]
+    : [];
   const findings = [
     ...judgeExpectations(checked, anchors),
     ...moved.map((finding) =>
       finding.fails && accepts(finding) ? { ...finding, fails: false, accepted: true } : finding,
     ),
     ...judgeStability(counts, base),
-    ...(counts.action ? adviseOnAction(head, counts.action) : advise(head)),
+    ...counts.advice.map(({ causes, ...advice }) => ({
+      ...advice,
+      ...(causes && explain(advice.metric ?? '', causes)),
+    })),
   ].map((finding) => withCauses(finding, counts, reference, judging.explain ?? false));
 
-  const vanished = base && findVanished(head, base);
+  const vanished = base && findVanished(head, base, instruments);
   const error =
-    findUnmeasured(checked) ??
+    findUnmeasured(checked, instruments) ??
     (vanished && !accepts('vanished')
       ? `${vanished}, so it cannot be judged. If that is intended, run with --update.`
       : undefined);
@@ -91,6 +101,7 @@ export function judgeCase(subject: Subject, counts: Counts, reference: Reference
     ...(base && { base }),
     findings: [],
     ...(headline.length > 0 && { headline }),
+    ...(counts.profile && { profile: counts.profile }),
     ...(notes.length > 0 && { notes }),
   };
   return withFindings(judged, findings);

@@ -1,5 +1,5 @@
+import { isGatedCount, METRIC_NAMES } from '../instruments/metrics.js';
 import type { CauseDigest, Causes, ObjectCause, SiteCause, SourceLine } from '../model/causes.js';
-import { isGatedCount, METRIC_NAMES } from '../model/metrics.js';
 import { seriesName } from '../model/object-names.js';
 import type { Finding } from '../model/result.js';
 import { decodeShares, encodeShares, groupBy, hash, rounded, type Share, type Shares, total } from './cause-digest.js';

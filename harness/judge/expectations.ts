@@ -1,9 +1,10 @@
-import { type Range, rangeOf } from '../model/counts.js';
-import type { BoundKey, Check } from '../model/expectation.js';
-import { formatValue } from '../model/format.js';
+import { formatValue } from '../instruments/metric-format.js';
+import { metricInfo } from '../instruments/metrics.js';
+import { exceeds, type Range, rangeOf } from '../model/counts.js';
+import { formatShare, pictureDifference, SAME_PICTURE } from '../model/picture.js';
+import type { BoundKey, Check } from '../model/planned-case.js';
 import type { Finding, Measurement, Params } from '../model/result.js';
-import { formatShare, pictureDifference, SAME_PICTURE } from './picture.js';
-import { exceeds } from './tolerance.js';
+import type { Judges } from './counts.js';
 
 export interface Checked {
   params: Params;
@@ -63,12 +64,15 @@ export function judgeExpectations(checked: Checked, anchors: Anchors): Finding[]
 }
 
 /** Why an expectation cannot be judged: what it names was not measured. */
-export function findUnmeasured({ checks, measurement }: Checked): string | undefined {
+export function findUnmeasured({ checks, measurement }: Checked, instruments: Judges): string | undefined {
   const metric = expectedMetrics(checks).find((name) => !(name in measurement.metrics));
   if (metric !== undefined) {
-    const why = metric.startsWith('teardown.')
-      ? 'Only a scenario that returns `dispose` has it'
-      : "It needs three.js's WebGPURenderer";
+    const { instrument, needs = 'The notes say why' } = metricInfo(metric) ?? {};
+    const why = !instruments.some(({ id }) => id === instrument)
+      ? `The config switches off its instrument, \`${instrument}\``
+      : metric.startsWith('teardown.')
+        ? 'Only a scenario that returns `dispose` has it'
+        : needs;
     return `An expectation names ${metric}, which was not measured. ${why}.`;
   }
   const needsPicture = checks.some(({ kind }) => kind === 'samePictureOver');

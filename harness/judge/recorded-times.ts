@@ -1,5 +1,5 @@
-import type { Tolerances } from '../model/config.js';
-import { formatChange } from '../model/format.js';
+import type { Tolerances } from '../config/config.js';
+import { formatChange } from '../instruments/metric-format.js';
 import type { Finding } from '../model/result.js';
 import { toleratedRise } from './tolerance.js';
 

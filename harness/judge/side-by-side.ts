@@ -1,11 +1,11 @@
+import { formatChange } from '../instruments/metric-format.js';
 import type { Reference } from '../model/baseline.js';
 import { type Counts, rangeOf } from '../model/counts.js';
-import { formatChange } from '../model/format.js';
+import { SAME_PICTURE, thumbnailDifference } from '../model/picture.js';
 import type { Case, Finding, Measurement } from '../model/result.js';
 import { type Judging, judgeCase, type Subject } from './case.js';
 import { digestCauses } from './causes.js';
 import { type CountRules, findVanished, judgeCounts } from './counts.js';
-import { SAME_PICTURE, thumbnailDifference } from './picture.js';
 
 /** How a change may declare a cost intended. */
 export interface Intent {
@@ -20,11 +20,12 @@ function isRecorded(
   finding: Finding | 'vanished',
   now: Measurement,
   { baselines }: Intent,
-  rules: CountRules,
+  rules: CountRules & Pick<Judging, 'instruments'>,
 ): boolean {
   const { base: before, head: after } = baselines;
   if (!after) return false;
-  if (finding === 'vanished') return !findVanished(now, after) && (!before || findVanished(now, before) !== undefined);
+  const hasVanished = (since: Measurement) => findVanished(now, since, rules.instruments) !== undefined;
+  if (finding === 'vanished') return !hasVanished(after) && (!before || hasVanished(before));
   const { kind, metric = '' } = finding;
   const isRewritten = String(before && rangeOf(before, metric)) !== String(rangeOf(after, metric));
   if (kind === 'picture') {
@@ -58,7 +59,7 @@ export function judgeSides(
     measurement: base.measurement,
     causes: base.causes && digestCauses(base.causes, { whole: true }),
   };
-  const rules = { kind: subject.kind, tolerances: judging.tolerances };
+  const rules = { ...judging, kind: subject.kind };
   const accepts = (finding: Finding | 'vanished') =>
     (intent.isNamed && finding !== 'vanished' && finding.kind === 'picture') ||
     isRecorded(finding, head.measurement, intent, rules);

@@ -1,6 +1,7 @@
-import { formatChange, formatRatio } from '../model/format.js';
-import { metricInfo } from '../model/metrics.js';
-import type { Finding, Site, Timing } from '../model/result.js';
+import { formatChange } from '../instruments/metric-format.js';
+import { metricInfo } from '../instruments/metrics.js';
+import { formatRatio } from '../model/format.js';
+import type { CallSite, Finding, Timing } from '../model/result.js';
 
 type Metrics = Record<string, number>;
 
@@ -8,7 +9,7 @@ type Metrics = Record<string, number>;
 export function timingFindings(
   timing: Record<string, Timing>,
   sides: { base: Metrics; head: Metrics },
-  sites: Record<string, Site[]>,
+  sites: Record<string, CallSite[]>,
 ): Finding[] {
   const size = ({ ratio }: Timing) => Math.abs(Math.log(ratio));
   return Object.entries(timing)

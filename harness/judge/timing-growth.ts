@@ -1,6 +1,6 @@
 import { sum } from 'simple-statistics';
 import type { SourceLine } from '../model/causes.js';
-import type { Site } from '../model/result.js';
+import type { CallSite } from '../model/result.js';
 
 /** The profile samples that fell in one function, or in browser calls that it made. */
 export interface FunctionSamples {
@@ -48,7 +48,7 @@ function weigh({ functions, ms }: ProfiledSide): Weighed[] {
  * The functions whose own time grew, in the metric's milliseconds. They match by name, since files and lines move;
  * among namesakes, the text of the first line tells which one it was.
  */
-export function grownFunctions(base: ProfiledSide, head: ProfiledSide): Site[] {
+export function grownFunctions(base: ProfiledSide, head: ProfiledSide): CallSite[] {
   const names = byGrowth(weigh(base), weigh(head), ({ name }) => name);
   const least = SMALLEST_SHARE * (names[0]?.growth ?? 0);
   return names

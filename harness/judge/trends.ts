@@ -1,5 +1,5 @@
+import { metricInfo } from '../instruments/metrics.js';
 import type { HistoryEntry } from '../model/history.js';
-import { metricInfo } from '../model/metrics.js';
 import type { Commit } from '../model/result.js';
 import { type ChangePoint, exactChanges, noisyChanges } from './change-points.js';
 

@@ -1,35 +1,40 @@
 import type { Causes } from './causes.js';
-import type { Measurement } from './result.js';
+import type { Finding, Measurement, Profile } from './result.js';
 
 export type Range = readonly [low: number, high: number];
 
-export const BALANCES = ['objectsKept', 'bytesKept'] as const;
-export type Growth = Partial<Record<(typeof BALANCES)[number], number>>;
-
-/** What the count pass knows of an action, beyond its counts. */
-export interface ActionCounts {
-  /** The balances that grew in the action and in every repeat of it, by their mean growth in a repeat. */
-  leaks: Growth;
-  /** Under `peak.*`, the lines behind each worst frame; under `frame.*`, those behind `leaks`, by the frame. */
-  causes?: Causes;
-}
+/** `causes` are the advice's own, where those of its metric would mislead. */
+export type Advice = Finding & { causes?: Causes };
 
 /** What the count pass knows of one case, after one load or several. */
 export interface Counts {
   measurement: Measurement;
   loads: number;
-  /** Present once a load has taken stack traces. */
+  /** Present once a load has looked for them. */
   causes?: Causes;
-  action?: ActionCounts;
+  /** Present once a load has made it. */
+  profile?: Profile;
+  advice: Advice[];
   notes: string[];
   /** What the page used that the harness cannot make repeat. */
-  entropy: string[];
+  nondeterminism: string[];
 }
 
 /** The values that a metric took; one value when it repeats. */
 export function rangeOf(measurement: Measurement, metric: string): Range | undefined {
   const value = measurement.metrics[metric];
   return measurement.unstable?.[metric] ?? (value === undefined ? undefined : [value, value]);
+}
+
+/** Per-frame counts are means, so two that are equal may differ in their last bits. */
+export function exceeds(value: number, limit: number): boolean {
+  return value > limit + 1e-9 + Math.abs(limit) * 1e-12;
+}
+
+/** Whether a count lies wholly below where it was. */
+export function hasFallen(metric: string, head: Measurement, base: Measurement): boolean {
+  const [now, before] = [rangeOf(head, metric), rangeOf(base, metric)];
+  return now !== undefined && before !== undefined && exceeds(before[0], now[1]);
 }
 
 /** Adds one more load of the same case. The first load's values stay; those that differ gain a range. */
@@ -43,8 +48,9 @@ export function mergeCounts(first: Counts, next: Counts): Counts {
     measurement: { ...first.measurement, ...(Object.keys(unstable).length > 0 && { unstable }) },
     loads: first.loads + next.loads,
     causes: first.causes ?? next.causes,
-    action: first.causes ? first.action : next.action,
+    profile: first.profile ?? next.profile,
+    advice: first.causes || !next.causes ? first.advice : next.advice,
     notes: [...new Set([...first.notes, ...next.notes])],
-    entropy: [...new Set([...first.entropy, ...next.entropy])],
+    nondeterminism: [...new Set([...first.nondeterminism, ...next.nondeterminism])],
   };
 }

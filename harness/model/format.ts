@@ -1,5 +1,3 @@
-import { metricInfo } from './metrics.js';
-
 const numberFormat = (options: Intl.NumberFormatOptions) => new Intl.NumberFormat('en-US', options);
 const TWO_DECIMALS = numberFormat({ maximumFractionDigits: 2 });
 const THREE_DIGITS = numberFormat({ maximumSignificantDigits: 3 });
@@ -18,19 +16,6 @@ export function formatBytes(bytes: number): string {
 /** Times are always in milliseconds, so that two of them compare at a glance. */
 export function formatMs(ms: number): string {
   return `${THREE_DIGITS.format(ms)} ms`;
-}
-
-/** A value with its metric's unit. */
-export function formatValue(metric: string, value: number): string {
-  const unit = metricInfo(metric)?.unit;
-  if (unit === 'ms') return formatMs(value);
-  return unit === 'bytes' ? formatBytes(value) : formatNumber(value);
-}
-
-/** "1 → 100", with exact figures where rounding would make the two look alike. */
-export function formatChange(metric: string, base: number, head: number): string {
-  const [from, to] = [formatValue(metric, base), formatValue(metric, head)];
-  return from === to && base !== head ? `${base} → ${head}` : `${from} → ${to}`;
 }
 
 /** A ratio as a signed percentage: 1.29 is "+29%". */

@@ -2,23 +2,36 @@
 import * as z from 'zod';
 import { apiSchema, type Params } from './result.js';
 
-/** `count` installs the spies, `trace` also takes their stacks, and `time` installs none. */
-export type Pass = 'count' | 'trace' | 'time';
-
-export interface ProbeSettings {
-  pass: Pass;
-  kind: 'scenario' | 'page';
-  allowsBlank: boolean;
+/** What one counting load is asked for. */
+export interface LoadOptions {
+  /** Find the lines and objects behind the counts. */
+  causes: boolean;
+  /** Make the tables of the profile too. */
+  profile: boolean;
+  /** Treat every frame as if it might be the last. */
+  everyFrame: boolean;
 }
 
-export interface StepOptions {
+export interface ProbeSettings {
+  kind: 'scenario' | 'page';
+  allowsBlank: boolean;
+  /** Absent in a load that is timed, which has no instrument in it. */
+  counting?: LoadOptions & { instruments: string[] };
+}
+
+export interface FramePosition {
+  /** Its index among the measured frames. Absent in start-up, and in frames that are run afterwards. */
+  measured?: number;
+  /** Whether a canvas that draws in every frame may end with this one. */
+  mayBeLast: boolean;
+}
+
+export interface StepOptions extends FramePosition {
   /** Whether a scenario's `frame` runs, or only the clock. */
   scene: boolean;
   /** Whether the browser then presents the frame, which clears canvases and runs observers as it would for a user. */
   paint: boolean;
   timed: boolean;
-  /** Whether a canvas that draws every frame keeps this frame as its picture. Other canvases always do. */
-  picture: boolean;
 }
 
 export interface BoundRequest {
@@ -28,10 +41,8 @@ export interface BoundRequest {
 }
 
 const realmStateSchema = z.object({
-  /** Running totals, in the order of the metric table. */
-  counters: z.array(z.number()),
-  calls: z.record(z.string(), z.number()),
-  countsNodeBuilds: z.boolean(),
+  /** What each instrument's page half reads out, by the instrument's id. */
+  readings: z.record(z.string(), z.unknown()),
   /** A timer or an animation callback waits for the clock. */
   scheduled: z.boolean(),
   /** Running totals of what handlers outside the clock's frames add to `time.cpu` and `time.frame`. */
@@ -40,7 +51,7 @@ const realmStateSchema = z.object({
   gpuErrors: z.array(z.string()),
   notes: z.array(z.string()),
   /** What the page used that the harness cannot make repeat. */
-  entropy: z.array(z.string()),
+  nondeterminism: z.array(z.string()),
 });
 
 const frameTimesSchema = z.object({ cpu: z.number(), frame: z.number(), gpu: z.number().optional() });
@@ -53,25 +64,6 @@ export const statusSchema = z.object({
   firstFrame: z.number().optional(),
 });
 
-export const inspectionSchema = z.array(
-  z.object({
-    glErrors: z.array(z.string()),
-    canvases: z.array(
-      z.object({
-        width: z.number().int().positive(),
-        height: z.number().int().positive(),
-        /** RGBA, in base64. */
-        pixels: z.string(),
-        blank: z.boolean(),
-        /** It was drawn to after this picture was kept. */
-        stale: z.boolean(),
-      }),
-    ),
-  }),
-);
-
 export type RealmState = z.infer<typeof realmStateSchema>;
 export type FrameTimes = z.infer<typeof frameTimesSchema>;
 export type Status = z.infer<typeof statusSchema>;
-export type Inspection = z.infer<typeof inspectionSchema>;
-export type CanvasPicture = Inspection[number]['canvases'][number];

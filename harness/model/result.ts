@@ -62,6 +62,12 @@ const timingSchema = z.object({
   moreSeconds: z.number().optional(),
 });
 
+/** Ranked tables by name, each largest first. */
+const profileSchema = z.record(
+  z.string(),
+  z.array(z.object({ name: z.string(), value: z.number(), site: location.optional() })),
+);
+
 const caseSchema = z.object({
   id: z.string(),
   scenario: z.string(),
@@ -75,6 +81,8 @@ const caseSchema = z.object({
   timing: z.record(z.string(), timingSchema).optional(),
   /** The metrics that the scenario's expectations name, which reports show first. */
   headline: z.array(z.string()).optional(),
+  /** With `--explain`: where the frame's cost goes. */
+  profile: profileSchema.optional(),
   /** What a reader should know about how this case was measured. Notes never fail it. */
   notes: z.array(z.string()).optional(),
 });
@@ -125,7 +133,8 @@ export type Run = z.infer<typeof runSchema>;
 export type Case = z.infer<typeof caseSchema>;
 export type Measurement = z.infer<typeof measurementSchema>;
 export type Finding = z.infer<typeof findingSchema>;
-export type Site = z.infer<typeof siteSchema>;
+export type CallSite = z.infer<typeof siteSchema>;
+export type Profile = z.infer<typeof profileSchema>;
 export type Timing = z.infer<typeof timingSchema>;
 export type Environment = z.infer<typeof environmentSchema>;
 export type Commit = z.infer<typeof commitSchema>;

@@ -1,5 +1,3 @@
-import type { CountMetric } from './metrics.js';
-
 export type ParamValue = string | number | boolean;
 export type ParamLists = Record<string, readonly ParamValue[]>;
 export type ParamsOf<Lists extends ParamLists> = { -readonly [Name in keyof Lists]: Lists[Name][number] };
@@ -17,26 +15,6 @@ export interface LoadSettings {
   allow?: string | RegExp | readonly (string | RegExp)[];
 }
 
-type Bound<Params> = number | ((params: Params) => number);
-
-export type Expectation<Params = Record<string, ParamValue>> = {
-  /** Only the cases with these values, or with one of a list. */
-  where?: { [Name in keyof Params]?: Params[Name] | readonly Params[Name][] };
-} & (
-  | {
-      metric: CountMetric;
-      equals?: Bound<Params>;
-      atMost?: Bound<Params>;
-      atLeast?: Bound<Params>;
-      /** The metric is the same in all cases that differ only in this param. */
-      flatOver?: keyof Params & string;
-    }
-  | {
-      /** The picture is the same in all cases that differ only in this param. */
-      samePictureOver: keyof Params & string;
-    }
-);
-
 export interface ScenarioContext<Params> {
   /** In the document, and as large as the viewport. */
   canvas: Canvas;
@@ -52,12 +30,4 @@ export interface Scene {
   dispose?(): unknown;
   /** Hot paths, timed by tinybench as `task.<name>`. */
   tasks?: Record<string, () => unknown>;
-}
-
-export interface Scenario<Lists extends ParamLists = ParamLists> extends LoadSettings {
-  name: string;
-  /** One case runs for each combination. */
-  params?: Lists;
-  setup(context: ScenarioContext<ParamsOf<Lists>>): Scene | Promise<Scene>;
-  expect?: readonly Expectation<NoInfer<ParamsOf<Lists>>>[];
 }

@@ -2,9 +2,9 @@ import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import semver from 'semver';
 import * as z from 'zod';
+import { findPackage, isWithin, upwards } from '../system/paths.js';
 import { digest } from './cache.js';
 import { type Manifest, readJson, readManifest, requirements } from './manifest.js';
-import { findPackage, isWithin, upwards } from './paths.js';
 
 /** Each follows the lockfile, yet gets past one that an old commit left out of date. */
 const INSTALL = {

@@ -12,7 +12,7 @@ import {
   symlinkSync,
 } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
-import { counterpart, isWithin } from './paths.js';
+import { counterpart, isWithin } from '../system/paths.js';
 
 /** What tools leave in node_modules while they run. It describes the other tree's sources. */
 const SCRATCH = /^\.(cache|vite|vite-temp|vitest|tmp|astro)$/;

@@ -2,7 +2,7 @@ import { type ChildProcess, type SpawnOptions, spawnSync } from 'node:child_proc
 import spawn from 'cross-spawn';
 import { onExit } from 'signal-exit';
 import { $ } from 'zx/core';
-import { killGroup } from '../process-group.js';
+import { killGroup } from '../system/process-group.js';
 
 export interface Outcome {
   ok: boolean;

@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
 import type { Plugin } from 'esbuild';
+import { findPackage, isWithin } from '../system/paths.js';
 import { readManifest } from './manifest.js';
 import { copyFolder, detach, link, packagesIn } from './modules.js';
-import { findPackage, isWithin } from './paths.js';
 import type { Published } from './published.js';
 
 const REDIRECTED = Symbol('redirected');

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
+import { METRIC_NAMES, metricInfo } from '../instruments/metrics.js';
 import type { Reference } from '../model/baseline.js';
-import { METRIC_NAMES, metricInfo } from '../model/metrics.js';
 import { decodePng } from '../model/png.js';
 import { apiSchema, callsSchema, FORMAT, pngSchema } from '../model/result.js';
 import { suggest } from '../model/suggestion.js';

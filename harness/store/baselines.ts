@@ -4,9 +4,9 @@ import { basename, dirname, join } from 'node:path';
 import { glob } from 'tinyglobby';
 import type { Reference } from '../model/baseline.js';
 import { FramegateError } from '../model/errors.js';
+import { fileNameFor, foldCase } from '../system/file-names.js';
+import { readStored, whileLocked, writeStored } from '../system/stored-file.js';
 import { baselineSchema, formatBaseline } from './baseline-file.js';
-import { fileNameFor, foldCase } from './file-names.js';
-import { readStored, whileLocked, writeStored } from './stored-file.js';
 
 type References = Map<string, Reference>;
 

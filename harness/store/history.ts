@@ -3,11 +3,11 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { glob } from 'tinyglobby';
+import { isGatedCount, metricInfo } from '../instruments/metrics.js';
 import { messageOf } from '../model/errors.js';
 import { type HistoryEntry, historySchema } from '../model/history.js';
-import { isGatedCount, metricInfo } from '../model/metrics.js';
 import { FORMAT, type Run } from '../model/result.js';
-import { readStored, writeStored } from './stored-file.js';
+import { readStored, writeStored } from '../system/stored-file.js';
 
 /** Trends reach this many runs back, so that a report's cost and size stay bounded however long the history grows. */
 export const TREND_RUNS = 1000;

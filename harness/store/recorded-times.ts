@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { type Environment, FORMAT } from '../model/result.js';
+import { readStored, whileLocked, writeStored } from '../system/stored-file.js';
 import { byId } from './baseline-file.js';
-import { readStored, whileLocked, writeStored } from './stored-file.js';
 
 const entrySchema = z.object({ madeWith: z.string(), times: z.record(z.string(), z.number().nonnegative()) });
 const fileSchema = z.object({

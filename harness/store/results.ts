@@ -1,5 +1,5 @@
 import { type Run, runSchema } from '../model/result.js';
-import { readStored, writeStored } from './stored-file.js';
+import { readStored, writeStored } from '../system/stored-file.js';
 
 export function readResult(path: string): Promise<Run> {
   return readStored(path, runSchema, {

@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { dirname, extname, join } from 'node:path';
 import type { Loader, Plugin } from 'esbuild';
-import { PACKAGE_ROOT } from '../bundles.js';
-import { fileWithin } from './server.js';
+import { PACKAGE_ROOT } from '../system/bundles.js';
+import { fileWithin } from '../system/file-within.js';
 
 /** What `import.meta.url` is defined as. Each module that uses it imports its own. */
 export const MODULE_URL = '__framegateModuleUrl';
@@ -12,7 +12,7 @@ export const harnessImport: Plugin = {
   name: 'harness-import',
   setup(bundler) {
     bundler.onResolve({ filter: /^framegate$/ }, () => ({
-      path: join(PACKAGE_ROOT, 'dist', 'harness', 'model', 'define.js'),
+      path: join(PACKAGE_ROOT, 'dist', 'harness', 'config', 'define.js'),
     }));
   },
 };

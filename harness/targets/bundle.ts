@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { type BuildFailure, type BuildOptions, build, type Loader, type Metafile, type Plugin } from 'esbuild';
-import type { CheckedConfig } from '../model/config.js';
+import type { CheckedConfig } from '../config/config.js';
 import { FramegateError, messageOf } from '../model/errors.js';
 import {
   harnessImport,

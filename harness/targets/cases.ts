@@ -1,29 +1,11 @@
-import type { Page } from 'puppeteer-core';
-import type { Action, Condition } from '../model/config.js';
+import type { GivenExpectation } from '../config/expectation.js';
 import { FramegateError } from '../model/errors.js';
-import { BOUNDS, type Check, type GivenExpectation } from '../model/expectation.js';
 import { LIMITS } from '../model/limits.js';
+import { BOUNDS, type Check } from '../model/planned-case.js';
 import type { BoundRequest } from '../model/protocol.js';
 import type { Params } from '../model/result.js';
 import type { ParamLists } from '../model/scenario.js';
-import type { Settings } from '../model/settings.js';
 import { suggest } from '../model/suggestion.js';
-import type { Site } from './site.js';
-
-/** All that it takes to load and judge one case. */
-export interface PlannedCase {
-  id: string;
-  scenario: string;
-  params: Params;
-  kind: 'scenario' | 'page';
-  site: Site;
-  settings: Settings;
-  checks: Check[];
-  ready?: Condition;
-  settled?: Condition;
-  prepare?: (page: Page) => unknown;
-  action?: Action;
-}
 
 export function caseId(name: string, params: Params): string {
   return [name, ...Object.entries(params).map(([key, value]) => `${key}=${value}`)].join('/');

@@ -5,11 +5,11 @@ import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build, type Plugin } from 'esbuild';
 import { onExit } from 'signal-exit';
-import { PACKAGE_ROOT } from '../bundles.js';
-import { type CheckedConfig, configSchema } from '../model/config.js';
+import { type CheckedConfig, configSchema } from '../config/config.js';
 import { FramegateError, messageOf } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
 import { validate } from '../model/validation.js';
+import { PACKAGE_ROOT } from '../system/bundles.js';
 
 export const CONFIG_NAMES = ['ts', 'mts', 'js', 'mjs'].map((extension) => `framegate.config.${extension}`);
 

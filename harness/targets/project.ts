@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
 import { glob } from 'tinyglobby';
-import type { CheckedConfig, CheckedPage } from '../model/config.js';
+import type { CheckedConfig, CheckedPage } from '../config/config.js';
 import { FramegateError } from '../model/errors.js';
 import { loadConfig } from './config-file.js';
 

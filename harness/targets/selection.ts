@@ -1,5 +1,5 @@
 import { FramegateError } from '../model/errors.js';
-import type { Check } from '../model/expectation.js';
+import type { Check } from '../model/planned-case.js';
 
 export interface Shard {
   /** From 1. */

@@ -2,28 +2,15 @@ import { existsSync, readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { unescape as decodePath } from 'node:querystring';
-import type { CheckedConfig } from '../model/config.js';
-import { isWithin, upwards } from '../revisions/paths.js';
+import type { CheckedConfig } from '../config/config.js';
+import type { Content, Site } from '../model/site.js';
+import { fileWithin } from '../system/file-within.js';
+import { isWithin, upwards } from '../system/paths.js';
 import { type Bundle, type BundleContext, bundle, GENERATED, needsBundling } from './bundle.js';
 import { bundleDocument, wrapEntry } from './documents.js';
 import { posixPath, type Target } from './project.js';
-import { type Content, fileWithin, type Server, startServer } from './server.js';
+import { type Server, startServer } from './server.js';
 import type { Tree } from './tree.js';
-
-/** Where one target is served. */
-export interface Site {
-  /** The address to open. */
-  url: string;
-  /** What has been sent so far, by URL path. Undefined for a URL target, which another server sends. */
-  served?: ReadonlyMap<string, Content>;
-  /** Every file that went into a bundle. */
-  inputs: ReadonlySet<string>;
-  /** The text at a URL of this site, for source maps. */
-  read(url: string): Promise<string | undefined>;
-  /** The project-relative path that a URL stands for. */
-  fileOf(url: string): string;
-  close(): void;
-}
 
 const encodePath = (path: string) => path.split('/').map(encodeURIComponent).join('/').replaceAll('%40', '@');
 
@@ -83,7 +70,7 @@ class LocalSite implements Site {
     const file = resolve(this.#context.tree.root, target.path);
     let start = target.kind === 'folder' ? '/' : `/${posixPath(this.#top, file)}`;
     if (target.kind === 'scenario' || target.kind === 'script') {
-      const code = `import * as all from ${JSON.stringify(`./${basename(file)}`)}; __framegate.stage.register(all.default);`;
+      const code = `import * as all from ${JSON.stringify(`./${basename(file)}`)}; __framegate.scenario.register(all.default);`;
       const entry = target.kind === 'script' ? { file } : { code, folder: dirname(file), name: `${GENERATED}.js` };
       const { html, ...made } = await wrapEntry(entry, this.#context);
       // Beside its script, so that relative URLs mean what they seem to.

@@ -1,6 +1,7 @@
+import { formatValue } from '../../harness/instruments/metric-format.js';
+import { METRIC_NAMES, metricInfo } from '../../harness/instruments/metrics.js';
 import type { Trends } from '../../harness/judge/trends.js';
-import { formatNumber, formatValue } from '../../harness/model/format.js';
-import { METRIC_NAMES, metricInfo } from '../../harness/model/metrics.js';
+import { formatNumber } from '../../harness/model/format.js';
 import type { Case, Measurement, Run } from '../../harness/model/result.js';
 import { isTime, timeCaveats } from '../digest.js';
 import { mainMetrics } from '../scaling.js';
@@ -11,6 +12,7 @@ import { findingView } from './findings.js';
 import { frameSection } from './frame-charts.js';
 import { breakable, disclosure, prose, section, table, verdictBadge } from './parts.js';
 import { pictureSection } from './pictures.js';
+import { profileSection } from './profile-section.js';
 import { ratioSection } from './ratios.js';
 import { caseHref, searchHref } from './route.js';
 import { trendExplorer } from './trend-section.js';
@@ -147,6 +149,7 @@ export function casePage(run: Run, trends: Trends, each: Case, metric: string | 
     frameSection([each]),
     pictureSection(each),
     findingSection('Advice', true),
+    profileSection(run, each),
     metricSection(each),
   ];
 }

@@ -1,11 +1,12 @@
-import { formatValue } from '../../harness/model/format.js';
+import { formatValue } from '../../harness/instruments/metric-format.js';
+import { FEATURED } from '../../harness/instruments/metrics.js';
 import type { Case } from '../../harness/model/result.js';
 import { figureOf } from '../scaling.js';
 import { describeFinding, timeRatio } from '../wording.js';
 import { h } from './dom.js';
 import { caseLink, table, VERDICTS, verdictBadge } from './parts.js';
 
-const COLUMNS = ['frame.draws', 'frame.calls', 'time.cpu', 'time.frame'];
+const COLUMNS = [...FEATURED.always, 'time.cpu', 'time.frame'];
 
 /** Every word must occur in the case's id, verdict ("is:failed"), error, findings, source lines or objects. */
 export function searchCases(cases: Case[], query: string): Case[] {

@@ -10,8 +10,8 @@ import {
   PointElement,
   Tooltip,
 } from 'chart.js';
-import { formatValue } from '../../harness/model/format.js';
-import { metricInfo } from '../../harness/model/metrics.js';
+import { formatValue } from '../../harness/instruments/metric-format.js';
+import { metricInfo } from '../../harness/instruments/metrics.js';
 import { type Child, h } from './dom.js';
 import { disclosure, type Table, table } from './parts.js';
 

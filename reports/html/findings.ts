@@ -1,4 +1,4 @@
-import { metricInfo } from '../../harness/model/metrics.js';
+import { metricInfo } from '../../harness/instruments/metrics.js';
 import type { Case, Finding, Run } from '../../harness/model/result.js';
 import { type Role, roleOf } from '../digest.js';
 import { sourceUrl } from '../links.js';

@@ -1,5 +1,6 @@
 import type { Scale } from 'chart.js';
-import { formatMs, formatValue } from '../../harness/model/format.js';
+import { formatValue } from '../../harness/instruments/metric-format.js';
+import { formatMs } from '../../harness/model/format.js';
 import type { Case } from '../../harness/model/result.js';
 import { isTime, worstFirst } from '../digest.js';
 import { type Mark, marksPlugin } from './chart-marks.js';

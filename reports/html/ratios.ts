@@ -1,4 +1,5 @@
-import { formatChange, formatRatio } from '../../harness/model/format.js';
+import { formatChange } from '../../harness/instruments/metric-format.js';
+import { formatRatio } from '../../harness/model/format.js';
 import type { Case, Timing } from '../../harness/model/result.js';
 import { timingsOf } from '../wording.js';
 import { type Child, h } from './dom.js';

@@ -1,5 +1,6 @@
-import { formatNumber, formatValue } from '../../harness/model/format.js';
-import { metricInfo } from '../../harness/model/metrics.js';
+import { formatValue } from '../../harness/instruments/metric-format.js';
+import { metricInfo } from '../../harness/instruments/metrics.js';
+import { formatNumber } from '../../harness/model/format.js';
 import type { Case, Run } from '../../harness/model/result.js';
 import { isTime } from '../digest.js';
 import { figureOf, growthOf, rowsWith, type Scaling, scalings } from '../scaling.js';

@@ -1,5 +1,6 @@
+import { formatValue } from '../../harness/instruments/metric-format.js';
 import type { Series, Trends } from '../../harness/judge/trends.js';
-import { formatRatio, formatValue, plural } from '../../harness/model/format.js';
+import { formatRatio, plural } from '../../harness/model/format.js';
 import { isTime } from '../digest.js';
 import { commitUrl, shortHash } from '../links.js';
 import { describeChange } from '../shifts.js';

@@ -1,6 +1,6 @@
+import { METRIC_NAMES } from '../../harness/instruments/metrics.js';
 import type { Series, Trends } from '../../harness/judge/trends.js';
 import { plural } from '../../harness/model/format.js';
-import { METRIC_NAMES } from '../../harness/model/metrics.js';
 import type { Case, Run } from '../../harness/model/result.js';
 import { worstFirst } from '../digest.js';
 import { mainMetrics } from '../scaling.js';

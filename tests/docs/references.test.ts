@@ -41,7 +41,7 @@ it('links only to files and headings that exist', () => {
 });
 
 it('has every page that a message or a written file names', () => {
-  const named = filesOf(['harness/**/*.ts', 'reports/**/*.ts', 'ci/github/*.ts']).flatMap(
+  const named = filesOf(['harness/**/*.ts', 'reports/**/*.ts', 'action/*.ts']).flatMap(
     (file) => read(file).match(/\bdocs\/[\w/-]+\.md/g) ?? [],
   );
   expect(PAGES).toEqual(expect.arrayContaining([...new Set(named)]));
@@ -55,7 +55,9 @@ it('names only flags that exist, and each help has examples', async () => {
   const helps = [top, ...(await Promise.all(commands.map(async (name) => (await framegate(name, '--help')).stdout)))];
   for (const help of helps) expect(help).toMatch(/\nExamples:\n {2}framegate /);
 
-  const scripts = filesOf(['ci/**/*.ts']).flatMap((file) => read(file).match(/(?<=[oO]ption\(\s*')--[a-z-]+/g) ?? []);
+  const scripts = filesOf(['{action,ci}/**/*.ts']).flatMap(
+    (file) => read(file).match(/(?<=[oO]ption\(\s*')--[a-z-]+/g) ?? [],
+  );
   const known = [...helps.flatMap((help) => help.match(/(?<=^ {2}(-\w, )?)--[a-z-]+/gm)), ...scripts, ...OTHERS_FLAGS];
   const named = PAGES.flatMap((page) => (read(page).match(FLAG) ?? []).map((flag) => ({ page, flag })));
   expect(named.filter(({ flag }) => !known.includes(flag))).toEqual([]);

@@ -1,7 +1,7 @@
 import { BaseSequencer } from 'vitest/node';
 
 /** Folders whose short files take minutes. Started last, one of them would leave the other core idle. */
-const SLOW = /tests.(scenarios|ci|docs|harness.(bisect|compare))/;
+const SLOW = /tests.(scenarios|action|docs|harness.(bisect|compare))/;
 
 export class SlowFirst extends BaseSequencer {
   async sort(files) {

@@ -1,6 +1,6 @@
 import { afterAll } from 'vitest';
-import { Lab } from '../../harness/browser/lab.js';
-import { makePlan } from '../../harness/targets/plan.js';
+import { BrowserPool } from '../../harness/browser/pool.js';
+import { makePlan } from '../../harness/pipeline/plan.js';
 import { findTargets, loadProject } from '../../harness/targets/project.js';
 import { createProject } from './project.js';
 
@@ -23,17 +23,17 @@ export function painter(canvas) {
 
 /** A browser to time in, and `plan(files)`, which gives the planned cases of a new project with those files. */
 export async function timedCases() {
-  const lab = await Lab.open({});
+  const pool = await BrowserPool.open({});
   const plans = [];
   afterAll(async () => {
     for (const plan of plans) plan.close();
-    await lab.close();
+    await pool.close();
   });
   return {
-    browser: await lab.timing(),
+    browser: await pool.timing(),
     async plan(files) {
       const project = await loadProject({ cwd: createProject({ 'painter.js': PAINTER, ...files }).root });
-      const plan = await makePlan(await findTargets(project, project.root), project, project.config, lab);
+      const plan = await makePlan(await findTargets(project, project.root), project, project.config, pool);
       plans.push(plan);
       if (plan.broken.length > 0) throw new Error(plan.broken[0].error);
       return plan.cases;

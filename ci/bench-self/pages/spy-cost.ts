@@ -1,6 +1,6 @@
 // A frame of 1,000 objects at ten calls each, in the mix that a scene-graph renderer makes.
-import { installSpies } from '../../../harness/probe/spies/index.js';
-import { SLOT, Tally } from '../../../harness/probe/tally.js';
+import { installSpies } from '../../../harness/instruments/calls/page/install-spies.js';
+import { Counters, SLOT } from '../../../harness/instruments/calls/page/spies/counters.js';
 
 interface Scene {
   frame(): void;
@@ -120,18 +120,18 @@ async function webgpuScene(): Promise<Scene> {
 
 /** Gives a function that runs frames, and reports each one's script time and the calls counted in the last. */
 export async function open(api: string, isSpied: boolean) {
-  const tally = new Tally();
-  if (isSpied) installSpies(tally);
+  const counters = new Counters();
+  if (isSpied) installSpies(counters);
   const scene = api === 'webgpu' ? await webgpuScene() : webglScene();
   return async (frames: number) => {
     const times: number[] = [];
     let calls = 0;
     while (times.length < frames) {
-      tally.counters[SLOT.calls] = 0;
+      counters.totals[SLOT.calls] = 0;
       const start = performance.now();
       scene.frame();
       times.push(performance.now() - start);
-      calls = tally.counters[SLOT.calls] as number;
+      calls = counters.totals[SLOT.calls] as number;
       await scene.drain();
     }
     return { times, calls };

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { openCounterpart } from '../../../harness/compare/counterparts.js';
-import { scenarioOverlay } from '../../../harness/compare/scenario-overlay.js';
+import { openCounterpart } from '../../../harness/commands/compare/counterparts.js';
+import { scenarioOverlay } from '../../../harness/commands/compare/scenario-overlay.js';
 import { openSite } from '../../../harness/targets/site.js';
 import { createRepository } from '../../support/repository.js';
-import { prepare } from '../revisions/workshop.js';
+import { prepare } from '../revisions/builder.js';
 
 const project = createRepository({ 'site/index.html': '', 'site/old.html': '' });
 project.write({

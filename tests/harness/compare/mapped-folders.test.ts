@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findMappedChange } from '../../../harness/compare/mapped-folders.js';
+import { findMappedChange } from '../../../harness/commands/compare/mapped-folders.js';
 import { createProject } from '../../support/project.js';
 
 const config = { network: { map: { 'https://cdn.test/': 'vendor' }, block: ['https://ads.test/'] } };

@@ -1,6 +1,6 @@
 import { symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { siteDigest } from '../../../harness/compare/site-digest.js';
+import { siteDigest } from '../../../harness/commands/compare/site-digest.js';
 import { openSite } from '../../../harness/targets/site.js';
 import { createProject } from '../../support/project.js';
 

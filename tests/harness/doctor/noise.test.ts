@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { judgeNoise, smallestSlowdown } from '../../../harness/doctor/noise.js';
+import { judgeNoise, smallestSlowdown } from '../../../harness/commands/doctor/noise.js';
 import { RUN_RISK, TimingTest } from '../../../harness/judge/timing.js';
 import { simulatedMachine } from '../../support/simulated-times.js';
 

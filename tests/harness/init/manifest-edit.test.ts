@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { withScript } from '../../../harness/init/manifest-edit.js';
+import { withScript } from '../../../harness/commands/init/manifest-edit.js';
 
 it.each([
   [

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { scaffold } from '../../../harness/init/scaffold.js';
+import { scaffold } from '../../../harness/commands/init/scaffold.js';
 import { loadConfig } from '../../../harness/targets/config-file.js';
 import { createProject } from '../../support/project.js';
 import { createRepository, snapshot } from '../../support/repository.js';
@@ -46,8 +46,8 @@ it("follows Vite's root, and a workspace's package manager and repository", asyn
     'apps/viewer/vite.config.js': "export default {\n  // root: 'old',\n  root: 'web/',\n};",
     'apps/viewer/web/index.html': APP['index.html'],
   });
-  const { survey } = await scaffold(repository.path('apps/viewer'));
-  expect(survey).toMatchObject({ engine: 'PixiJS', packageManager: 'pnpm' });
+  const { detected } = await scaffold(repository.path('apps/viewer'));
+  expect(detected).toMatchObject({ engine: 'PixiJS', packageManager: 'pnpm' });
   expect((await loadConfig(repository.path('apps/viewer'))).config).toMatchObject({
     build: expect.stringMatching(/^pnpm exec vite build --sourcemap .*--outDir \.\.\/\.framegate\/site /),
     targets: [{ target: '.framegate/site' }],

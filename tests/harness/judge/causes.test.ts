@@ -120,9 +120,9 @@ describe('a digest', () => {
   });
 
   it('holds gated metrics only, unless it is whole', () => {
-    const both = { ...causes([site(1, 'a', 1)]), 'startup.draws': { sites: [site(1, 'a', 1)], objects: [] } };
+    const both = { ...causes([site(1, 'a', 1)]), 'startup.calls': { sites: [site(1, 'a', 1)], objects: [] } };
     expect(Object.keys(digestCauses(both))).toEqual([METRIC]);
-    expect(Object.keys(digestCauses(both, { whole: true }))).toEqual([METRIC, 'startup.draws']);
+    expect(Object.keys(digestCauses(both, { whole: true }))).toEqual([METRIC, 'startup.calls']);
   });
 
   const anySites = fc.array(

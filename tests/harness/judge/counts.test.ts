@@ -63,6 +63,9 @@ test('two sets of five loads of one noisy count almost never fail', () => {
 
 test('a gated metric that is no longer measured is named', () => {
   const base = measured({ 'frame.draws': 1, 'startup.nodeBuilds': 2, 'time.cpu': 1 });
-  expect(findVanished(measured({ 'frame.draws': 1 }), base)).toMatch(/^startup.nodeBuilds could/);
-  expect(findVanished(measured({ 'frame.draws': 1, 'startup.nodeBuilds': 0 }), base)).toBeUndefined();
+  expect(findVanished(measured({ 'frame.draws': 1 }), base, [{ id: 'calls' }])).toMatch(/^startup.nodeBuilds could/);
+  expect(findVanished(measured({ 'frame.draws': 1 }), base, [{ id: 'picture' }])).toBeUndefined();
+  expect(
+    findVanished(measured({ 'frame.draws': 1, 'startup.nodeBuilds': 0 }), base, [{ id: 'calls' }]),
+  ).toBeUndefined();
 });

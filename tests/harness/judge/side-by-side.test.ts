@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
+import { loadInstruments } from '../../../harness/instruments/selection.js';
 import { judgeSides } from '../../../harness/judge/side-by-side.js';
 import { encodePng } from '../../../harness/model/png.js';
 
+const instruments = await loadInstruments();
 const picture = (grey) =>
   encodePng({ width: 8, height: 8, data: Buffer.alloc(256, Uint8Array.of(grey, grey, grey, 255)) });
 const measured = (draws, grey = 0) => ({
@@ -13,14 +15,14 @@ const measured = (draws, grey = 0) => ({
 });
 
 function judge(base, head, { isNamed = false, checks = [], kind = 'scenario', ...baselines } = {}) {
-  const counts = (measurement) => ({ measurement, loads: 2, notes: [], entropy: [] });
+  const counts = (measurement) => ({ measurement, loads: 2, advice: [], notes: [], nondeterminism: [] });
   const subject = { id: 'a', scenario: 'a', params: {}, kind, checks };
   const sides = { base: counts(base), head: counts(head) };
   const { verdict, findings } = judgeSides(
     subject,
     sides,
     { isNamed, baselines },
-    { tolerances: {}, anchors: new Map() },
+    { tolerances: {}, anchors: new Map(), instruments },
   );
   return findings.some(({ accepted }) => accepted) ? `${verdict}, accepted` : verdict;
 }

@@ -1,11 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { configSchema } from '../../../harness/model/config.js';
+import { foreignPatterns } from '../../../harness/browser/network/foreign-patterns.js';
+import { Network } from '../../../harness/browser/network/network.js';
+import { configSchema } from '../../../harness/config/config.js';
 import { withoutCredentials } from '../../../harness/model/credentials.js';
 import { LIMITS } from '../../../harness/model/limits.js';
-import { foreignPatterns } from '../../../harness/network/foreign-patterns.js';
-import { Network } from '../../../harness/network/network.js';
 import { createProject } from '../../support/project.js';
 
 const CDN = 'https://cdn.example';

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { createRepository, snapshot } from '../../support/repository.js';
-import { prepare } from './workshop.js';
+import { prepare } from './builder.js';
 
 const read = (tree, file) => readFileSync(join(tree.root, file), 'utf8');
 const BUILD = `const fs = require('fs');

@@ -2,13 +2,13 @@ import { readdirSync, readFileSync, truncateSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { formatRecording, readRecording, updateRecording } from '../../../harness/browser/network/recording-file.js';
+import { Recordings } from '../../../harness/browser/network/recordings.js';
 import { LIMITS } from '../../../harness/model/limits.js';
-import { Recordings } from '../../../harness/network/recordings.js';
 import { formatBaseline } from '../../../harness/store/baseline-file.js';
 import { Baselines } from '../../../harness/store/baselines.js';
-import { fileNameFor, foldCase } from '../../../harness/store/file-names.js';
 import { readTimes, updateTimes } from '../../../harness/store/recorded-times.js';
-import { formatRecording, readRecording, updateRecording } from '../../../harness/store/recording-file.js';
+import { fileNameFor, foldCase } from '../../../harness/system/file-names.js';
 import { createProject, REPOSITORY } from '../../support/project.js';
 
 const samplePath = (kind) => join(REPOSITORY, `tests/fixtures/formats/${kind}-1.json`);

@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { expect, it } from 'vitest';
+import { writeOutputs } from '../../../harness/pipeline/outputs.js';
 import { historyEntry, readHistory, recordHistory } from '../../../harness/store/history.js';
-import { writeOutputs } from '../../../harness/store/outputs.js';
 import { meshCases, sampleRun, yardCase } from '../../reports/sample-runs.js';
 import { createProject } from '../../support/project.js';
 

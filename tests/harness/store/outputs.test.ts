@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
+import { writeOutputs } from '../../../harness/pipeline/outputs.js';
 import { historyEntry, readHistory } from '../../../harness/store/history.js';
-import { writeOutputs } from '../../../harness/store/outputs.js';
 import { readResult } from '../../../harness/store/results.js';
 import { meshCases, sampleRun } from '../../reports/sample-runs.js';
 import { createProject } from '../../support/project.js';

@@ -1,14 +1,14 @@
 import { truncateSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { LIMITS } from '../../../harness/model/limits.js';
+import { makePlan } from '../../../harness/pipeline/plan.js';
 import { combinations } from '../../../harness/targets/cases.js';
 import { loadConfig } from '../../../harness/targets/config-file.js';
-import { makePlan } from '../../../harness/targets/plan.js';
 import { createProject } from '../../support/project.js';
 
 const withConfig = (source) => createProject({ 'framegate.config.ts': source, 'index.html': '' });
 
-/** There is no lab, so whatever is refused is refused before a browser is needed. */
+/** There is no pool, so whatever is refused is refused before a browser is needed. */
 function plan(pages) {
   const targets = pages.map((page) => ({ kind: 'folder', path: '.', name: page.name, page }));
   return makePlan(targets, { root: withConfig('').root }, {}, undefined);

@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
 import { resolveBrowser } from '../../../harness/browser/find.js';
 import { launchBrowser } from '../../../harness/browser/launch.js';
-import { readBundle } from '../../../harness/bundles.js';
+import { readBundle } from '../../../harness/system/bundles.js';
 import { htmlReport } from '../../../reports/html.js';
 import { createProject } from '../../support/project.js';
 import { trendsOf } from '../sample-runs.js';

@@ -1,0 +1,52 @@
+// The Node half of an instrument. `page/instrument.ts` has the page half.
+import type { Causes } from '../model/causes.js';
+import type { Advice } from '../model/counts.js';
+import type { InstrumentSpec } from '../model/instrument-spec.js';
+import type { LoadOptions } from '../model/protocol.js';
+import type { Finding, Measurement, Profile } from '../model/result.js';
+import type { SourceResolver } from '../sources/source-maps.js';
+import type { Session } from './session.js';
+
+/**
+ * The moments of a load, in order. The page is idle at each. `frame` follows each measured frame, and `disposed` comes
+ * only in a scenario that has a `dispose`.
+ */
+export type Mark = 'firstFrame' | 'warm' | 'frame' | 'end' | 'disposed';
+
+/** An instrument's hold on one load. */
+export interface Recorder<Artifact> {
+  mark?(at: Mark): unknown;
+  /** After the last mark. It must leave the page as it is. */
+  collect(): Artifact | Promise<Artifact>;
+  /** After every instrument has collected. It may run more frames, and leave the page unfit for use. */
+  study?(artifact: Artifact): Promise<Artifact>;
+}
+
+/** What one instrument found in one load. What it could not measure is absent, and a note says why. */
+export interface Derived<Metric extends string = string>
+  extends Partial<Omit<Measurement, 'api' | 'adapter' | 'metrics' | 'unstable'>> {
+  metrics?: Partial<Record<Metric, number>>;
+  causes?: Causes;
+  tables?: Profile;
+  advice?: Advice[];
+  notes?: string[];
+}
+
+export interface Instrument<Artifact = unknown, Metric extends string = string> {
+  /** `own` when it would disturb the others, at the price of one more load. */
+  load: 'shared' | 'own';
+  /** Called before the page loads. */
+  attach(session: Session, options: LoadOptions): Recorder<Artifact> | Promise<Recorder<Artifact>>;
+  derive(artifact: Artifact, sources: SourceResolver): Derived<Metric> | Promise<Derived<Metric>>;
+  /** Findings on what it measures besides its metrics. */
+  judge?(head: Measurement, base: Measurement): Finding[];
+  /** Why the head cannot be judged against this base, as a sentence without its full stop. */
+  findVanished?(head: Measurement, base: Measurement): string | undefined;
+  /** What a baseline keeps besides its gated metrics. */
+  keep?(now: Measurement, stored: Measurement | undefined): Partial<Measurement>;
+}
+
+export type ActiveInstrument = InstrumentSpec & Instrument;
+
+/** Thrown by an instrument that guessed wrong about which frames matter. The case is loaded again with `everyFrame`. */
+export class NeedsEveryFrame extends Error {}

@@ -1,0 +1,137 @@
+import { STATUS_CODES } from 'node:http';
+import type { CDPSession, Page, Protocol } from 'puppeteer-core';
+import { withoutCredentials } from '../../model/credentials.js';
+import { FramegateError, messageOf } from '../../model/errors.js';
+import { PAGE_ORIGIN, type Reply } from '../../model/exchange.js';
+import type { Fault } from '../../model/fault.js';
+import { LIMITS } from '../../model/limits.js';
+import { foreignPatterns } from './foreign-patterns.js';
+import type { Network } from './network.js';
+import type { OutsideRequest } from './recordings.js';
+
+type Paused = Protocol.Fetch.RequestPausedEvent;
+
+const REDIRECTS = [301, 302, 303, 307, 308];
+const shown = (url: string) => withoutCredentials(url).url.slice(0, 300);
+const byName = (headers: [string, string][]) =>
+  Object.fromEntries(headers.map(([name, value]) => [name.toLowerCase(), value]));
+
+/** A passing failure or a stream is not something to replay. */
+const isLasting = (status: number, headers: Reply['headers']) =>
+  status < 500 && ![304, 408, 429].includes(status) && !headers['content-type']?.startsWith('text/event-stream');
+
+/** Puts a run's `Network` between one page, with its frames and workers, and every origin but its own. */
+export class Interceptor {
+  readonly #network: Network;
+  readonly #origin: string;
+  readonly #listener: { report(fault: Fault): void; note(text: string): void };
+  readonly #patterns: Protocol.Fetch.RequestPattern[];
+  readonly #liveOrigins = new Set<string>();
+
+  constructor(network: Network, origin: string, listener: { report(fault: Fault): void; note(text: string): void }) {
+    this.#network = network;
+    this.#origin = origin;
+    this.#listener = listener;
+    this.#patterns = foreignPatterns(origin).map((urlPattern) => ({ urlPattern }));
+  }
+
+  /** Call it before the page loads. `client` is a session of the page. */
+  async attach(page: Page, client: CDPSession): Promise<void> {
+    // The first request shows Puppeteer's own session, to which the page's frames and workers attach.
+    page.once('request', (request) => this.#follow(request.client));
+    await this.#intercept(client);
+  }
+
+  #follow(session: CDPSession): void {
+    session.on('Network.webSocketCreated', ({ url }) => this.#onWebSocket(url));
+    session.on('sessionattached', (child) => {
+      this.#follow(child);
+      // A frame in another process needs this before it starts. A worker refuses it, and is covered by its frame.
+      this.#intercept(child).catch(() => {});
+    });
+  }
+
+  #intercept(session: CDPSession): Promise<unknown> {
+    session.on('Fetch.requestPaused', (paused) => {
+      const isReply = paused.responseStatusCode !== undefined || paused.responseErrorReason !== undefined;
+      (isReply ? this.#onReply(session, paused) : this.#onRequest(session, paused)).catch((error) => {
+        // Any other error means that the page has cancelled the request, or gone.
+        const isFault = error instanceof FramegateError;
+        if (isFault)
+          this.#listener.report({ text: `${shown(paused.request.url)} was not loaded.`, remedy: messageOf(error) });
+        const errorReason = isFault ? 'Aborted' : 'Failed';
+        session.send('Fetch.failRequest', { requestId: paused.requestId, errorReason }).catch(() => {});
+      });
+    });
+    return session.send('Fetch.enable', { patterns: this.#patterns });
+  }
+
+  #describe({ request: { method, url, headers, postDataEntries = [] } }: Paused): OutsideRequest {
+    const body = Buffer.concat(postDataEntries.map(({ bytes = '' }) => Buffer.from(bytes, 'base64')));
+    return { method, url, headers: byName(Object.entries(headers)), body, pageOrigin: this.#origin };
+  }
+
+  async #onRequest(session: CDPSession, paused: Paused): Promise<unknown> {
+    const { requestId, resourceType } = paused;
+    const request = this.#describe(paused);
+    const { origin } = new URL(request.url);
+    if (origin === this.#origin) return session.send('Fetch.continueRequest', { requestId });
+    const reply = await this.#network.answer(request, resourceType);
+    if (reply) return this.#fulfil(session, paused, reply);
+    const { mode } = this.#network;
+    if (mode === 'refuse') {
+      throw new FramegateError(
+        `It is on another origin and has no recorded reply, so under --ci it is not sent. Run with --record and commit baselines/network/, or map or block it under \`network\` in the config.`,
+      );
+    }
+    if (mode === 'live' && !this.#liveOrigins.has(origin)) {
+      this.#liveOrigins.add(origin);
+      this.#listener.note(`It loads from ${origin}, which is an error under --ci. Save the replies with --record.`);
+    }
+    return session.send('Fetch.continueRequest', { requestId, interceptResponse: mode === 'record' });
+  }
+
+  async #onReply(session: CDPSession, paused: Paused): Promise<unknown> {
+    const { requestId, responseStatusCode: status, responseHeaders = [] } = paused;
+    const headers = byName(responseHeaders.map(({ name, value }) => [name, value]));
+    if (status === undefined || !isLasting(status, headers))
+      return session.send('Fetch.continueRequest', { requestId });
+    const request = this.#describe(paused);
+    const hasBody = request.method !== 'HEAD' && !(REDIRECTS.includes(status) && 'location' in headers);
+    const checkSize = (bytes: number) => {
+      if (!hasBody || !(bytes > LIMITS.replyBytes)) return;
+      throw new FramegateError(
+        `Its reply is over the limit of ${LIMITS.replyBytes / 2 ** 20} MiB. Load it from the page's own origin, or in ranges.`,
+      );
+    };
+    checkSize(Number(headers['content-length']));
+    const got = hasBody ? await session.send('Fetch.getResponseBody', { requestId }) : undefined;
+    const body = Buffer.from(got?.body ?? '', got?.base64Encoded ? 'base64' : 'utf8');
+    checkSize(body.length);
+    // The page gets what later runs will get, so that the run that records counts as they do.
+    return this.#fulfil(session, paused, this.#network.recordings.add(request, { status, headers, body }));
+  }
+
+  #fulfil(session: CDPSession, paused: Paused, { status, headers, body }: Reply): Promise<unknown> {
+    const { method, headers: asked } = this.#describe(paused);
+    const responseHeaders = Object.entries({ 'content-length': String(body.length), ...headers }).map(
+      ([name, value]) => ({ name, value: value === PAGE_ORIGIN ? (asked.origin ?? this.#origin) : value }),
+    );
+    return session.send('Fetch.fulfillRequest', {
+      requestId: paused.requestId,
+      responseCode: status,
+      responsePhrase: STATUS_CODES[status] ?? 'Unknown',
+      responseHeaders,
+      body: method === 'HEAD' ? '' : body.toString('base64'),
+    });
+  }
+
+  #onWebSocket(url: string): void {
+    const isOwn = new URL(url).host === new URL(this.#origin).host;
+    if (isOwn || this.#network.isBlocked(url)) return;
+    const text = `It opens a WebSocket to ${shown(url)}, which cannot be recorded`;
+    const remedy = 'If the page can do without it, add it to `network.block` in the config.';
+    if (this.#network.mode === 'refuse') this.#listener.report({ text: `${text} and is refused under --ci.`, remedy });
+    else this.#listener.note(`${text} and is an error under --ci. ${remedy}`);
+  }
+}

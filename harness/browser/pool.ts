@@ -1,0 +1,103 @@
+import { availableParallelism } from 'node:os';
+import pLimit, { type LimitFunction } from 'p-limit';
+import type { Browser } from 'puppeteer-core';
+import type { Gpu } from '../model/result.js';
+import { resolveBrowser } from './find.js';
+import { closeBrowser, type LaunchSettings, launchBrowser } from './launch.js';
+import type { Network } from './network/network.js';
+
+export interface PoolOptions {
+  gpu?: Gpu;
+  /** The browser's executable. */
+  browser?: string;
+  /** Seconds for one page. */
+  timeout?: number;
+}
+
+export const DEFAULT_TIMEOUT_SECONDS = 180;
+const MAX_BROWSERS = 4;
+
+/** One browser process, started when first needed and again after it has died or hung. */
+export class BrowserSlot {
+  readonly settings: LaunchSettings;
+  readonly timeout: number;
+  /** Without one, pages reach other origins as they please. */
+  network: Network | undefined;
+  #browser: Promise<Browser> | undefined;
+
+  constructor(settings: LaunchSettings, timeout: number) {
+    this.settings = settings;
+    this.timeout = timeout;
+  }
+
+  async get(): Promise<Browser> {
+    if (this.#browser && !(await this.#browser).connected) await this.reset();
+    this.#browser ??= launchBrowser(this.settings);
+    return this.#browser;
+  }
+
+  async reset(): Promise<void> {
+    const browser = this.#browser;
+    this.#browser = undefined;
+    await browser?.then(closeBrowser, () => {});
+  }
+}
+
+/** The browsers of one run. Counts do not depend on load, so several are taken at once; times are taken alone. */
+export class BrowserPool {
+  readonly gpu: Gpu;
+  readonly #counters: BrowserSlot[];
+  readonly #free: BrowserSlot[];
+  readonly #limit: LimitFunction;
+  readonly #timer: BrowserSlot;
+
+  private constructor(
+    executable: string,
+    { gpu = 'swiftshader', timeout = DEFAULT_TIMEOUT_SECONDS }: PoolOptions,
+    countingFlags: readonly string[],
+  ) {
+    this.gpu = gpu;
+    const slot = (purpose: LaunchSettings['purpose'], flags?: readonly string[]) =>
+      new BrowserSlot({ executable, gpu, purpose, flags }, timeout);
+    // Pages of one browser share its GPU process, so only more browsers count faster.
+    const size = Math.min(availableParallelism(), MAX_BROWSERS);
+    this.#counters = Array.from({ length: size }, () => slot('count', countingFlags));
+    this.#free = [...this.#counters];
+    this.#limit = pLimit(size);
+    this.#timer = slot('time');
+  }
+
+  static async open(options: PoolOptions, countingFlags: readonly string[] = []): Promise<BrowserPool> {
+    return new BrowserPool(await resolveBrowser(options.browser), options, countingFlags);
+  }
+
+  useNetwork(network: Network): void {
+    for (const slot of [...this.#counters, this.#timer]) slot.network = network;
+  }
+
+  /** Runs `work` when a browser is free, with that browser to itself. */
+  counting<Result>(work: (browser: BrowserSlot) => Promise<Result>): Promise<Result> {
+    return this.#limit(async () => {
+      const slot = this.#free.pop() as BrowserSlot;
+      try {
+        return await work(slot);
+      } finally {
+        this.#free.push(slot);
+      }
+    });
+  }
+
+  /** Closes the counting browsers, and returns the one to time in. */
+  async timing(): Promise<BrowserSlot> {
+    await Promise.all(this.#counters.map((slot) => slot.reset()));
+    return this.#timer;
+  }
+
+  version(): Promise<string> {
+    return this.counting(async (slot) => (await slot.get()).version());
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#counters, this.#timer].map((slot) => slot.reset()));
+  }
+}

@@ -1,0 +1,287 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import * as z from 'zod';
+import { FramegateError } from '../model/errors.js';
+import type { PlannedCase } from '../model/planned-case.js';
+import {
+  type FramePosition,
+  type FrameTimes,
+  type ProbeSettings,
+  type Status,
+  type StepOptions,
+  statusSchema,
+} from '../model/protocol.js';
+import type { Gpu } from '../model/result.js';
+import { allows } from '../model/settings.js';
+import { validate } from '../model/validation.js';
+import { playAction } from './action.js';
+import { verifyAdapter } from './adapter.js';
+import { glFault, gpuFault } from './faults.js';
+import type { BrowserSlot } from './pool.js';
+import { Tab } from './tab.js';
+import { holds, runUserCode } from './user-code.js';
+
+export interface SessionOptions {
+  /** Without it the load is for timing, and has no instrument in it. */
+  counting?: ProbeSettings['counting'];
+  beforeLoad?(session: Session): Promise<void>;
+}
+
+/** How long a page may take to draw or get ready: a minute of its clock, or about 5 s of finding it idle. */
+const MAX_LOADING_STEPS = 3600;
+const MAX_IDLE_POLLS = 250;
+/** Where frames are slow, half of the page's timeout ends the wait, so that it is not reported as a hang. */
+const LOADING_SHARE = 0.5;
+const POLL_MS = 10;
+/** `prepare` runs on a held clock, so that it lands in the same frame every time, unless it seems to need the clock. */
+const PREPARE_HOLD_MS = 3000;
+const MAX_SETTLE_ROUNDS = 200;
+const SETTLE_PATIENCE_MS = 20_000;
+const NEVER_SETTLED =
+  "The page's `settled` condition stayed false. The clock is held meanwhile, so it must not wait for a timer or a frame.";
+
+/** The frame driver: one load of one case, stepped frame by frame, with real work settled in between. */
+export class Session {
+  readonly tab: Tab;
+  readonly planned: PlannedCase;
+  /** The page's state after the last step. */
+  status: Status = { realms: [], waiting: false };
+  readonly #options: SessionOptions;
+  readonly #gpu: Gpu;
+  readonly #startBy: number;
+  readonly #settlePatienceMs: number;
+  /** The handlers' time that earlier frames have taken. */
+  #handled = { cpu: 0, frame: 0 };
+  #isTearingDown = false;
+
+  private constructor(slot: BrowserSlot, planned: PlannedCase, options: SessionOptions) {
+    this.tab = new Tab(slot, planned);
+    this.planned = planned;
+    this.#options = options;
+    this.#gpu = slot.settings.gpu;
+    this.#settlePatienceMs = Math.min(SETTLE_PATIENCE_MS, (slot.timeout * 1000) / 2);
+    this.#startBy = performance.now() + slot.timeout * 1000 * LOADING_SHARE;
+  }
+
+  /** Loads the page, or a scenario's module. The caller closes `tab`. */
+  static async open(slot: BrowserSlot, planned: PlannedCase, options: SessionOptions): Promise<Session> {
+    const session = new Session(slot, planned, options);
+    try {
+      await session.tab.open(options.counting, async () => options.beforeLoad?.(session));
+      await session.#update('settle', planned.kind === 'page');
+      await session.#untilIdle();
+      return session;
+    } catch (error) {
+      await session.tab.close();
+      throw error;
+    }
+  }
+
+  static async use<Result>(
+    slot: BrowserSlot,
+    planned: PlannedCase,
+    options: SessionOptions,
+    work: (session: Session) => Promise<Result>,
+  ): Promise<Result> {
+    const session = await Session.open(slot, planned, options);
+    try {
+      return await work(session);
+    } finally {
+      await session.tab.close();
+    }
+  }
+
+  get surfaces() {
+    return this.status.realms.flatMap(({ surfaces }) => surfaces);
+  }
+
+  get hasDrawn(): boolean {
+    return this.surfaces.some(({ drawn }) => drawn);
+  }
+
+  /** Sets the scene up, or brings the page to its first draw, and runs the warm-up frames. */
+  async warmUp(onFirstFrame?: () => Promise<void>): Promise<void> {
+    const { kind, params, settings } = this.planned;
+    let done = 0;
+    if (kind === 'scenario') {
+      await this.#update('setup', params);
+      await this.#untilIdle();
+    } else {
+      done = await this.#untilStarted();
+      await this.#untilSettled();
+      this.#takeHandlerTime();
+    }
+    if (kind === 'scenario' && settings.warmup > 0) {
+      await this.step();
+      done++;
+    }
+    await onFirstFrame?.();
+    for (; done < settings.warmup; done++) await this.step();
+  }
+
+  /** Runs one frame, and waits for the real work that it began. */
+  async step({
+    timed = false,
+    mayBeLast = false,
+    measured,
+  }: Partial<FramePosition & { timed: boolean }> = {}): Promise<Status> {
+    const { counting } = this.#options;
+    const options = {
+      scene: this.planned.kind === 'scenario',
+      paint: counting !== undefined,
+      timed,
+      measured,
+      mayBeLast: mayBeLast || counting?.everyFrame === true,
+    };
+    const { times } = await this.#update('step', options satisfies StepOptions);
+    await this.#untilIdle();
+    await this.#untilSettled();
+    const { cpu, frame } = this.#takeHandlerTime();
+    return { ...this.status, times: times && { ...times, cpu: times.cpu + cpu, frame: times.frame + frame } };
+  }
+
+  /** Runs the measured frames, or the action, calling `frame` for each. Resolves to how many there were. */
+  async play(frame: (mayBeLast: boolean) => Promise<unknown>): Promise<number> {
+    const { action, settings } = this.planned;
+    if (!action) {
+      for (let index = 1; index <= settings.measure; index++) await frame(index === settings.measure);
+      return settings.measure;
+    }
+    return playAction(this, action, () => frame(true));
+  }
+
+  /** Waits until the page has handled the input sent so far. The browser keeps some of it back until it next paints. */
+  async takeInput(): Promise<void> {
+    await this.#update('settle', this.#options.counting !== undefined);
+    await this.#untilSettled();
+  }
+
+  /** Disposes of a scenario's scene. Resolves to whether it has a `dispose`. */
+  async dispose(): Promise<boolean> {
+    this.#isTearingDown = true;
+    const hasDispose = await this.tab.call(z.boolean(), 'scenario.dispose');
+    await this.#update('settle', false);
+    await this.#untilIdle();
+    return hasDispose;
+  }
+
+  /** What an instrument's page half read out in each realm after the last step. A realm that has gone keeps its last. */
+  readings<Schema extends z.ZodType>(instrument: string, schema: Schema): z.output<Schema>[] {
+    return this.status.realms.map(({ readings }) =>
+      validate(schema, readings[instrument], `The page's reading of ${instrument}`),
+    );
+  }
+
+  /** Runs a command of an instrument's page half in each realm, and gives their replies. */
+  ask<Schema extends z.ZodType>(
+    instrument: string,
+    schema: Schema,
+    command: string,
+    ...args: unknown[]
+  ): Promise<z.output<Schema>[]> {
+    return this.tab.call(z.array(schema), 'realm.ask', instrument, command, args);
+  }
+
+  /** Collects the errors that the GPU process has not yet reported. */
+  async inspect(): Promise<void> {
+    const [code] = await this.tab.call(z.array(z.string()), 'realm.glErrors');
+    await this.#update('settle', false);
+    if (code !== undefined && !this.tab.loggedGlError) this.tab.report(glFault(`getError gave ${code}`));
+    await this.tab.guard(Promise.resolve());
+  }
+
+  async #update(method: 'settle' | 'step' | 'setup', argument: unknown): Promise<Status> {
+    const first = await this.tab.call(statusSchema, method, argument);
+    this.status = first;
+    for (let round = 0; round < MAX_SETTLE_ROUNDS && (await this.tab.guard(this.tab.loads.idle())); round++) {
+      this.status = await this.tab.call(statusSchema, 'settle', true);
+    }
+    for (const message of this.status.realms.flatMap(({ gpuErrors }) => gpuErrors)) this.tab.report(gpuFault(message));
+    for (const surface of this.surfaces.filter(({ drawn }) => drawn)) {
+      verifyAdapter(this.#gpu, surface);
+      if (surface.lost === undefined || this.#isTearingDown || allows(this.planned.settings, 'context-loss')) continue;
+      this.tab.report({
+        text: surface.lost,
+        remedy: "Look for too much memory or too long a draw. If it is on purpose, set `allow: 'context-loss'`.",
+      });
+    }
+    return first;
+  }
+
+  /** The time of the handlers that have run since this was last asked. */
+  #takeHandlerTime(): FrameTimes {
+    const before = this.#handled;
+    const total = (part: 'cpu' | 'frame') => this.status.realms.reduce((sum, { handlers }) => sum + handlers[part], 0);
+    this.#handled = { cpu: total('cpu'), frame: total('frame') };
+    return { cpu: this.#handled.cpu - before.cpu, frame: this.#handled.frame - before.frame };
+  }
+
+  /** Steps the clock if anything waits for it, and says whether it did. Otherwise time stands, and real time passes. */
+  async #advance(): Promise<boolean> {
+    const isScheduled = this.status.realms.some(({ scheduled }) => scheduled);
+    if (isScheduled) {
+      await this.#update('step', { scene: false, paint: true, timed: false, mayBeLast: true } satisfies StepOptions);
+    } else {
+      await delay(POLL_MS);
+      await this.#update('settle', true);
+    }
+    return isScheduled;
+  }
+
+  async #untilIdle(): Promise<void> {
+    while (this.status.waiting) await this.#advance();
+  }
+
+  /** Resolves to the warm-up frames already run: one, if the first draw came in a frame. */
+  async #untilStarted(): Promise<number> {
+    const { prepare, ready } = this.planned;
+    if (prepare) await this.#prepare(prepare);
+    let steps = 0;
+    let didStep = false;
+    let idlePolls = 0;
+    while (!this.hasDrawn || (ready !== undefined && !(await holds(this.tab, ready)))) {
+      const isLate = steps + idlePolls > 60 && performance.now() > this.#startBy;
+      if (steps > MAX_LOADING_STEPS || idlePolls > MAX_IDLE_POLLS || isLate) throw this.#neverStarted();
+      didStep = await this.#advance();
+      [steps, idlePolls] = didStep ? [steps + 1, 0] : [steps, idlePolls + 1];
+    }
+    return didStep && ready === undefined ? 1 : 0;
+  }
+
+  /** Holds the clock until the page's own `settled` condition is true. */
+  async #untilSettled(): Promise<void> {
+    const { settled } = this.planned;
+    if (settled === undefined) return;
+    const deadline = performance.now() + this.#settlePatienceMs;
+    let hasWaited = false;
+    for (; !(await holds(this.tab, settled)); hasWaited = true) {
+      if (performance.now() > deadline) throw new FramegateError(NEVER_SETTLED);
+      await delay(POLL_MS);
+      await this.#update('settle', false);
+    }
+    // What made it true may have come after the last look at the page.
+    await this.#update('settle', hasWaited);
+  }
+
+  async #prepare(prepare: NonNullable<PlannedCase['prepare']>): Promise<void> {
+    let isDone = false;
+    const work = runUserCode(this.tab, 'prepare', () => prepare(this.tab.page)).finally(() => {
+      isDone = true;
+    });
+    await Promise.race([work, delay(PREPARE_HOLD_MS, undefined, { ref: false })]);
+    while (!isDone) await Promise.race([work, this.#advance().then(() => delay(POLL_MS))]);
+    await work;
+    await this.#update('settle', true);
+  }
+
+  #neverStarted(): FramegateError {
+    if (this.hasDrawn)
+      return new FramegateError('The page drew, but its `ready` condition never became true. Check it with --headed.');
+    const why =
+      this.surfaces.length > 0
+        ? 'It made a context but drew nothing with it, so its canvas is blank'
+        : 'It made no WebGL or WebGPU context (did it fall back to Canvas 2D?)';
+    return new FramegateError(
+      `The page never drew. ${why}. If it waits for a click, add a \`prepare\` step to the config; --headed shows it.`,
+    );
+  }
+}

@@ -1,0 +1,87 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { unescape as decodePath } from 'node:querystring';
+import { messageOf } from '../../model/errors.js';
+import type { PlannedCase } from '../../model/planned-case.js';
+import type { Site } from '../../model/site.js';
+import { isIgnored } from '../../revisions/repository.js';
+import { fileWithin } from '../../system/file-within.js';
+import { counterpart, isWithin } from '../../system/paths.js';
+import { posixPath, type Target } from '../../targets/project.js';
+import { openSite } from '../../targets/site.js';
+import { HARNESS } from './provenance.js';
+import type { Side } from './sides.js';
+
+/**
+ * Why the base has no measurement. `added`: the change brought the case, so none is to be expected. `unbuilt`: it does
+ * not build there. `fault`: it should have had one.
+ */
+export interface Absence {
+  kind: 'added' | 'unbuilt' | 'fault';
+  reason: string;
+}
+
+/** How the base serves one of the head's targets. */
+export type Counterpart =
+  | {
+      site: Site;
+      /** The change wrote or edited this scenario, so it may use what the base does not have. */
+      isEdited: boolean;
+      /** What a second page does in its own way. */
+      own?: Pick<PlannedCase, 'ready' | 'settled' | 'prepare'>;
+    }
+  | Absence;
+
+async function whyAbsent(path: string, base: Side, head: Side): Promise<Absence> {
+  if (!isWithin(head.top, resolve(head.root, path))) {
+    const reason = `${path} is outside the repository, so ${base.label} does not have it. Run this in its own repository.`;
+    return { kind: 'fault', reason };
+  }
+  if (!existsSync(join(head.top, '.git')) || !(await isIgnored(head.root, path))) {
+    return { kind: 'added', reason: `${path} does not exist in ${base.label}.` };
+  }
+  return head.config.build === undefined
+    ? {
+        kind: 'fault',
+        reason: `Git ignores ${path}, so ${base.label} does not have it. Set \`build\` in the config to the command that makes it.`,
+      }
+    : { kind: 'unbuilt', reason: `The build of ${base.label} does not make ${path}.` };
+}
+
+/** The part of a page's target that the base lacks: all of it, or the file that its `path` names within a site. */
+function missingPage(target: Target, base: Side, head: Side): string | undefined {
+  if (target.kind === 'scenario' || target.kind === 'url') return undefined;
+  const [there, here] = [resolve(base.root, target.path), resolve(head.root, target.path)];
+  if (!existsSync(there)) return target.path;
+  if (target.kind !== 'folder') return undefined;
+  const path = decodePath(new URL(target.page.path ?? '', 'http://site').pathname);
+  const pageIn = (folder: string) => fileWithin(folder, path) ?? fileWithin(folder, `${path}/index.html`);
+  const page = pageIn(here);
+  return page && !pageIn(there) ? posixPath(head.root, page) : undefined;
+}
+
+/** A source that git ignores is missing from every base, so the case would stay `new` for good and gate nothing. */
+async function ignoredInput({ inputs }: Site, base: Side, head: Side): Promise<Absence | undefined> {
+  for (const file of inputs) {
+    const isSource = isWithin(head.top, file) && !isWithin(HARNESS, file) && !/[\\/]node_modules[\\/]/.test(file);
+    if (!isSource || existsSync(counterpart(file, head.top, base.top))) continue;
+    const absence = await whyAbsent(posixPath(head.root, file), base, head);
+    if (absence.kind === 'fault') return absence;
+  }
+  return undefined;
+}
+
+/** Serves from another revision the target that `site` serves from the head. */
+export async function openCounterpart(target: Target, site: Site, base: Side, head: Side): Promise<Counterpart> {
+  const missing = missingPage(target, base, head);
+  if (missing !== undefined) return whyAbsent(missing, base, head);
+  const file = resolve(base.root, target.path);
+  const textOf = (path: string) => existsSync(path) && readFileSync(path, 'utf8');
+  const isEdited = target.kind === 'scenario' && textOf(file) !== textOf(base.tree.sourceOf?.(file) ?? file);
+  try {
+    return { site: await openSite(target, base.tree, base.config), isEdited };
+  } catch (error) {
+    const reason = `In ${base.label}, ${target.path}: ${messageOf(error)}`;
+    return (await ignoredInput(site, base, head)) ?? { kind: isEdited ? 'added' : 'unbuilt', reason };
+  }
+}

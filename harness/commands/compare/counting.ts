@@ -1,0 +1,58 @@
+import { adapterFolder } from '../../browser/adapter.js';
+import { withNotes } from '../../judge/case.js';
+import { type Intent, judgeSides } from '../../judge/side-by-side.js';
+import type { Case } from '../../model/result.js';
+import { countJudgeConfirm } from '../../pipeline/counting.js';
+import type { RunContext } from '../../pipeline/run-context.js';
+import { Baselines } from '../../store/baselines.js';
+import type { Sides } from '../../timing/pair.js';
+import { absenceOf, type Match } from './case-pairer.js';
+import type { Side } from './sides.js';
+
+export interface Rules {
+  explain?: boolean;
+  /** Whether `--accept` names the case with this id. */
+  isAccepted(id: string): boolean;
+}
+
+/** A case on its way through `compare`. */
+export type Entry = Match & { judged: Case };
+
+async function readBaselines({ head }: Match, stores: Sides<Baselines>): Promise<Intent['baselines']> {
+  const adapter = head.counts?.measurement.adapter;
+  if (adapter === undefined) return {};
+  const find = async (store: Baselines) => (await store.find(adapterFolder(adapter), head.planned))?.measurement;
+  // The change may be the one that mends a damaged baseline.
+  return { head: await find(stores.head), base: await find(stores.base).catch(() => undefined) };
+}
+
+/** A case that the base lacks is new, unless the base should have had it. */
+function withAbsence(judged: Case, match: Match, baseLabel: string, isNamed: boolean): Case {
+  const absence = absenceOf(match, baseLabel);
+  if (!absence) return judged;
+  if (absence.kind !== 'fault' || (match.base && isNamed)) {
+    return withNotes(judged, `It was measured in the head only. ${absence.reason}`);
+  }
+  const remedy = match.base ? '\nIf this change is what mends it, name the case with --accept.' : '';
+  return { ...judged, verdict: 'error', error: absence.reason + remedy };
+}
+
+/** Counts both sides of each match and judges them. */
+export function countSides(context: RunContext, matches: Match[], sides: Sides<Side>, rules: Rules): Promise<Entry[]> {
+  const stores = { base: new Baselines(sides.base.root), head: new Baselines(sides.head.root) };
+  return countJudgeConfirm<Match, Intent['baselines']>(context, matches, {
+    tolerances: sides.head.config.tolerances ?? {},
+    explain: rules.explain,
+    isComparison: true,
+    // Baselines matter only where they may show that a cost is intended.
+    readStored: async (match, { verdict }) =>
+      verdict === 'fail' || verdict === 'error' ? readBaselines(match, stores) : undefined,
+    judge(match, head, baselines = {}, judging) {
+      const { planned } = match.head;
+      const isNamed = rules.isAccepted(planned.id);
+      const judged = judgeSides(planned, { base: match.base?.counts, head }, { isNamed, baselines }, judging);
+      return withAbsence(judged, match, sides.base.label, isNamed);
+    },
+    describeUngated: (metrics) => `The base did not measure ${metrics}, which cannot be compared.`,
+  });
+}

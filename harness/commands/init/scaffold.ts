@@ -1,0 +1,113 @@
+import { existsSync } from 'node:fs';
+import { appendFile, mkdir, readFile, realpath, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import * as z from 'zod';
+import { FramegateError, messageOf } from '../../model/errors.js';
+import { DEFAULT_OUT } from '../../pipeline/options.js';
+import { readJson } from '../../revisions/manifest.js';
+import { PACKAGE_ROOT } from '../../system/bundles.js';
+import { CONFIG_NAMES } from '../../targets/config-file.js';
+import { posixPath } from '../../targets/project.js';
+import { BUILD_FOLDER, configText } from './config-text.js';
+import { type DetectedProject, detectProject } from './detect-project.js';
+import { withScript } from './manifest-edit.js';
+import { workflowFiles } from './workflows.js';
+
+export interface Change {
+  /** From the project's folder. */
+  file: string;
+  action: 'created' | 'extended' | 'kept';
+}
+
+export interface Scaffold {
+  detected: DetectedProject;
+  changes: Change[];
+  /** The script that runs the gate, unless every name for it was taken. */
+  script?: string;
+}
+
+const COMMAND = 'framegate run';
+const SCRIPT_NAMES = ['bench', 'bench:framegate'];
+const FIRST_SCENARIO = 'scenarios/first.scenario.ts';
+const scriptsSchema = z.object({ scripts: z.record(z.string(), z.unknown()).default({}) });
+
+async function create(root: string, path: string, text: string): Promise<Change> {
+  const file = posixPath(root, path);
+  await mkdir(dirname(path), { recursive: true });
+  try {
+    await writeFile(path, text, { flag: 'wx' });
+    return { file, action: 'created' };
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+    return { file, action: 'kept' };
+  }
+}
+
+function readScripts(root: string): Record<string, unknown> {
+  const path = join(root, 'package.json');
+  const scripts = existsSync(path) ? scriptsSchema.safeParse(readJson(path)).data?.scripts : {};
+  if (scripts) return scripts;
+  throw new FramegateError(`${path} is not a valid package.json, so nothing was written. Mend it, and run this again.`);
+}
+
+async function addScript(root: string, name: string): Promise<Change> {
+  const path = join(root, 'package.json');
+  if (!existsSync(path)) return create(root, path, withScript('{\n  "private": true\n}\n', name, COMMAND));
+  await writeFileAtomic(path, withScript(await readFile(path, 'utf8'), name, COMMAND));
+  return { file: 'package.json', action: 'extended' };
+}
+
+async function ignore(root: string, folders: string[]): Promise<Change> {
+  const path = join(root, '.gitignore');
+  if (!existsSync(path)) return create(root, path, ['node_modules', ...folders].map((each) => `${each}/\n`).join(''));
+  const text = await readFile(path, 'utf8');
+  const listed = text.split('\n').map((line) => line.trim().replace(/^\/|\/$/g, ''));
+  const missing = folders.filter((folder) => !listed.includes(folder)).map((folder) => `${folder}/`);
+  if (missing.length === 0) return { file: '.gitignore', action: 'kept' };
+  const lines = [...(/[^\n]$/.test(text) ? [''] : []), '', '# framegate', ...missing, ''];
+  await appendFile(path, lines.join(text.includes('\r\n') ? '\r\n' : '\n'));
+  return { file: '.gitignore', action: 'extended' };
+}
+
+/** The files to make, by absolute path. */
+async function newFiles(root: string, detected: DetectedProject, hasConfig: boolean): Promise<[string, string][]> {
+  const { page, scenarios, engine, packageManager, repository = root } = detected;
+  const files: [string, string][] = hasConfig ? [] : [[join(root, 'framegate.config.ts'), configText(detected)]];
+  if (!hasConfig && !page && scenarios.length === 0) {
+    const starter = join(
+      PACKAGE_ROOT,
+      'harness/commands/init/starters',
+      engine === 'three.js' ? 'three.ts' : 'webgl.ts',
+    );
+    files.push([join(root, FIRST_SCENARIO), await readFile(starter, 'utf8')]);
+  }
+  if (packageManager === 'bun') return files;
+  const workflows = Object.entries(workflowFiles({ packageManager, folder: posixPath(repository, root) }));
+  return [...files, ...workflows.map(([path, text]): [string, string] => [join(repository, path), text])];
+}
+
+/** Sets a project up. A file that exists is kept or added to, so running it again changes nothing. */
+export async function scaffold(folder: string): Promise<Scaffold> {
+  const root = await realpath(folder);
+  const scripts = readScripts(root);
+  const detected = await detectProject(root);
+  const config = CONFIG_NAMES.find((name) => existsSync(join(root, name)));
+  const files = await newFiles(root, detected, config !== undefined);
+  const present = Object.keys(scripts).find((name) => /^framegate run\b/.test(String(scripts[name])));
+  const script = present ?? SCRIPT_NAMES.find((name) => !(name in scripts));
+
+  const changes: Change[] = config ? [{ file: config, action: 'kept' }] : [];
+  try {
+    for (const [path, text] of files) changes.push(await create(root, path, text));
+    changes.push(script && !present ? await addScript(root, script) : { file: 'package.json', action: 'kept' });
+    changes.push(
+      await ignore(root, [DEFAULT_OUT, 'baselines/*/times', ...(detected.page?.isVite ? [BUILD_FOLDER] : [])]),
+    );
+  } catch (error) {
+    throw new FramegateError(
+      `A file could not be written: ${messageOf(error)}\nMend that and run this again; it keeps what is there.`,
+    );
+  }
+  return { detected, changes, script };
+}

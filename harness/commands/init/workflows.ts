@@ -1,0 +1,194 @@
+import { FramegateError } from '../../model/errors.js';
+
+export interface WorkflowOptions {
+  packageManager: 'npm' | 'pnpm' | 'yarn';
+  /** The project's folder in the repository, with forward slashes; '' at the top. */
+  folder: string;
+}
+
+const INSTALL = {
+  npm: 'npm ci',
+  pnpm: 'corepack enable && pnpm install --frozen-lockfile',
+  yarn: 'corepack enable && yarn install --frozen-lockfile',
+};
+/** A workspace may hoist the package, and `uses` takes only a fixed path. */
+const LINK_HOISTED = `test -e node_modules/framegate || { mkdir -p node_modules && ln -s "$(node -p "path.dirname(require.resolve('framegate/package.json'))")" node_modules/framegate; }`;
+
+const expression = (text: string) => `$\{{ ${text} }}`;
+const scalar = (text: string) => (/^[a-z.][\w./-]*\/[\w.-]+$/i.test(text) ? text : `'${text.replaceAll("'", "''")}'`);
+const indent = (lines: string[], depth: number) => lines.map((line) => ' '.repeat(depth) + line);
+
+/** Several projects of one repository each get their own workflows and history. */
+function suffixOf({ folder }: WorkflowOptions): string {
+  return (
+    folder && `-${folder.replace(/[^a-z\d]+/gi, '-').replace(/^-|-$/g, '') || Buffer.from(folder).toString('hex')}`
+  );
+}
+
+/** Check out, install, and call the action that the install brought. */
+function steps(options: WorkflowOptions, checkout: string[], inputs: string[]): string {
+  const { packageManager, folder } = options;
+  const inFolder = folder ? [`working-directory: ${scalar(folder)}`] : [];
+  const lines = [
+    '- uses: actions/checkout@v6',
+    '  with:',
+    ...indent([...checkout, 'persist-credentials: false'], 4),
+    '- uses: actions/setup-node@v6',
+    '  with:',
+    '    node-version: 22',
+    '    package-manager-cache: false',
+    `- run: ${INSTALL[packageManager]}${folder && packageManager === 'npm' ? ' --include-workspace-root' : ''}`,
+    ...indent(inFolder, 2),
+    ...(folder ? ['- name: Find framegate', `  run: ${LINK_HOISTED}`, ...indent(inFolder, 2)] : []),
+    `- uses: ${scalar(`./${folder && `${folder}/`}node_modules/framegate`)}`,
+    '  with:',
+    ...indent(
+      [...inputs, ...inFolder, ...(folder ? [`history-branch: framegate-history${suffixOf(options)}`] : [])],
+      4,
+    ),
+  ];
+  return ['    steps:', ...indent(lines, 6)].join('\n');
+}
+
+/** The action is a folder in node_modules, which Yarn's Plug'n'Play would not make. */
+const environment = ({ packageManager }: WorkflowOptions) =>
+  packageManager === 'yarn' ? '\nenv:\n  YARN_NODE_LINKER: node-modules\n' : '';
+
+const MATRIX = `    strategy:
+      fail-fast: false
+      matrix:
+        # To spread the cases over more machines, count on: [1, 2, 3, 4].
+        shard: [1]`;
+const SHARD = `shard: ${expression('matrix.shard')}/${expression('strategy.job-total')}`;
+const JOBS = `jobs: ${expression('needs.measure.result')}`;
+
+function pullRequest(options: WorkflowOptions): string {
+  const head = `ref: ${expression('github.event.pull_request.head.sha')}`;
+  return `# Runs the pull request's code, so it has no token that can write. The comment has a workflow of its own.
+name: framegate${suffixOf(options)} pull request
+
+on:
+  pull_request:
+    types: [opened, synchronize, reopened, labeled, unlabeled]
+
+permissions:
+  contents: read
+
+concurrency:
+  group: framegate${suffixOf(options)}-${expression('github.event.pull_request.number')}
+  cancel-in-progress: true
+${environment(options)}
+jobs:
+  measure:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+${MATRIX}
+${steps(options, [head, 'fetch-depth: 0'], ['command: pull-request', SHARD])}
+
+  # The check to require. It always runs, because GitHub counts a skipped job as passed.
+  framegate${suffixOf(options)}:
+    needs: measure
+    if: always()
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+${steps(options, [head], ['command: pull-request-report', JOBS])}
+`;
+}
+
+function comment(options: WorkflowOptions): string {
+  const source = ['head_repository.id', 'head_branch'].map((key) => expression(`github.event.workflow_run.${key}`));
+  return `# Can write, so it runs only the default branch's code. Never check out the pull request here.
+name: framegate${suffixOf(options)} comment
+
+on:
+  workflow_run:
+    workflows: [framegate${suffixOf(options)} pull request]
+    types: [completed]
+
+permissions:
+  actions: read
+  contents: read
+  pull-requests: write
+
+concurrency:
+  group: framegate${suffixOf(options)}-comment-${source.join('-')}
+${environment(options)}
+jobs:
+  comment:
+    if: github.event.workflow_run.event == 'pull_request'
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+${steps(options, [], ['command: comment'])}
+`;
+}
+
+function nightly(options: WorkflowOptions): string {
+  return `name: framegate${suffixOf(options)} nightly
+
+on:
+  schedule:
+    - cron: "23 3 * * *"
+  workflow_dispatch:
+    inputs:
+      accept:
+        description: Slower times that are intended. Parts of case ids with commas between them, or * for all.
+        type: string
+
+permissions:
+  contents: read
+
+concurrency:
+  group: framegate${suffixOf(options)}-nightly
+${environment(options)}
+jobs:
+  measure:
+    if: github.event_name == 'schedule' || github.ref_name == github.event.repository.default_branch
+    runs-on: ubuntu-latest
+    timeout-minutes: 120
+${MATRIX}
+${steps(options, ['fetch-depth: 0'], ['command: night', SHARD])}
+
+  report:
+    needs: measure
+    if: always() && needs.measure.result != 'skipped'
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    permissions:
+      contents: write
+      issues: write
+${steps(options, ['fetch-depth: 0'], ['command: night-report', JOBS])}
+
+  # Replaces the repository's GitHub Pages site, so it waits for the variable FRAMEGATE_PAGES to be true.
+  pages:
+    needs: report
+    if: always() && needs.report.result != 'skipped' && vars.FRAMEGATE_PAGES == 'true'
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    permissions:
+      pages: write
+      id-token: write
+    environment: github-pages
+    steps:
+      - uses: actions/download-artifact@v8
+        with:
+          name: framegate-report
+      - run: cp report.html index.html
+      - uses: actions/upload-pages-artifact@v4
+        with:
+          path: .
+      - uses: actions/deploy-pages@v4
+`;
+}
+
+/** A project's GitHub workflows, by their path from the repository's top. */
+export function workflowFiles(options: WorkflowOptions): Record<string, string> {
+  if (/\$\{\{|\p{Cc}/u.test(options.folder)) {
+    throw new FramegateError(`A workflow cannot name the folder ${JSON.stringify(options.folder)}. Rename the folder.`);
+  }
+  const stem = `.github/workflows/framegate${suffixOf(options)}`;
+  return {
+    [`${stem}-pull-request.yml`]: pullRequest(options),
+    [`${stem}-comment.yml`]: comment(options),
+    [`${stem}-nightly.yml`]: nightly(options),
+  };
+}

@@ -1,0 +1,36 @@
+import { messageOf } from '../../model/errors.js';
+import type { PlannedCase } from '../../model/planned-case.js';
+import type { Baselines } from '../../store/baselines.js';
+
+export interface Orphan {
+  adapter: string;
+  path: string;
+  id: string;
+}
+
+/**
+ * The baselines that no planned case has. When the run names its own targets, only their files are looked at.
+ * `faults` are the files that could not be read, other than those that a case has reported.
+ */
+export async function findOrphans(
+  baselines: Baselines,
+  adapters: ReadonlySet<string>,
+  planned: readonly PlannedCase[],
+  isWhole: boolean,
+): Promise<{ orphans: Orphan[]; faults: string[] }> {
+  const orphans: Orphan[] = [];
+  const faults: string[] = [];
+  for (const adapter of adapters) {
+    const homes = new Map(planned.map(({ id, scenario }) => [id, baselines.pathOf(adapter, scenario)]));
+    const own = new Set(homes.values());
+    for (const path of isWhole ? await baselines.paths(adapter) : own) {
+      try {
+        const ids = [...(await baselines.read(path)).keys()];
+        orphans.push(...ids.filter((id) => !homes.has(id)).map((id) => ({ adapter, path, id })));
+      } catch (error) {
+        if (!own.has(path)) faults.push(messageOf(error));
+      }
+    }
+  }
+  return { orphans, faults };
+}

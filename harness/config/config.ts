@@ -1,0 +1,122 @@
+import type { Loader } from 'esbuild';
+import type { Page } from 'puppeteer-core';
+import * as z from 'zod';
+import { type InstrumentId, isGatedCount, METRIC_NAMES, metricInfo, SPECS } from '../instruments/metrics.js';
+import type { Action, Condition } from '../model/action.js';
+import type { LoadSettings } from '../model/scenario.js';
+import { loadSettingsShape } from '../model/settings.js';
+import { suggest } from '../model/suggestion.js';
+import { settingsObject } from '../model/validation.js';
+import { expectationSchema, nodeFunction } from './expectation.js';
+import type { Expectation } from './scenario.js';
+
+export interface PageConfig extends LoadSettings {
+  /** An `.html` file, a folder that holds `index.html`, a script, or an http(s) URL. */
+  target: string;
+  /** The case's id and its baseline's name. Default: made from `target`. */
+  name?: string;
+  /** Where in the site to go: `/viewer.html?model=car`. */
+  path?: string;
+  expect?: readonly Expectation<{ action?: string }>[];
+  /** Warm-up starts once this is true and the page has drawn. */
+  ready?: Condition;
+  /** From warm-up on, the clock holds after each frame until this is true. */
+  settled?: Condition;
+  /** Runs after loading and before warm-up, to click "Start". */
+  prepare?(page: Page): unknown;
+  /** Each is one more case, whose steps are the measured frames. */
+  actions?: Record<string, Action>;
+}
+
+/** `frames`, `viewport` and `allow` here apply to every page. */
+export interface Config extends LoadSettings {
+  /** Pages, scenario files and folders of scenarios. Default: every `*.scenario.ts` outside `node_modules`. */
+  targets?: readonly (string | PageConfig)[];
+  /** How far a metric may rise: `'10%'`, or an amount in its unit. `frame.*` covers a whole family. */
+  tolerances?: Record<string, number | `${number}%`>;
+  /** `false` switches an instrument off. Its metrics are then neither measured nor missed. */
+  instruments?: Partial<Record<InstrumentId, boolean>>;
+  /** Requests to other origins, by URL prefix: `map` serves them from a folder, and `block` answers with nothing. */
+  network?: { map?: Record<string, string>; block?: readonly string[] };
+  /** The command that installs a revision's dependencies, for `compare` and `bisect`. */
+  install?: string;
+  /** The command that builds the site, run before measuring. */
+  build?: string;
+  /** esbuild's options of these names, for what framegate bundles. */
+  alias?: Record<string, string>;
+  define?: Record<string, string>;
+  loader?: Record<string, Loader>;
+}
+
+export function defineConfig(config: Config): Config {
+  return config;
+}
+
+const FAMILIES = ['frame.*', 'startup.*', 'teardown.*', 'time.*', 'task.*'];
+const TOLERATED = [...METRIC_NAMES.filter((name) => isGatedCount(name) || name.startsWith('time.')), ...FAMILIES];
+const toleranceKey = z.string().superRefine((key, context) => {
+  if (TOLERATED.includes(key) || metricInfo(key)?.kind === 'time') return;
+  context.addIssue(
+    metricInfo(key)
+      ? `"${key}" never gates, so it takes no tolerance.`
+      : `Unknown metric "${key}".${suggest(key, TOLERATED)}`,
+  );
+});
+const TOLERANCE_FORM = "Expected a percentage such as '10%', or an amount of 0 or more in the metric's unit";
+const tolerance = z.union(
+  [z.number().nonnegative(TOLERANCE_FORM), z.string().regex(/^(\d+\.?\d*|\.\d+) ?%$/, TOLERANCE_FORM)],
+  {
+    error: TOLERANCE_FORM,
+  },
+);
+const LOADERS = 'base64 binary copy css dataurl default empty file js json jsx local-css text ts tsx'.split(
+  ' ',
+) as Loader[];
+const condition = z.union([z.string().min(1), nodeFunction<() => unknown>()]);
+const urlPrefix = z
+  .string()
+  .refine(
+    (text) => /^(http|ws)s?:\/\/[^*]+$/i.test(text) && URL.canParse(text),
+    "Expected the start of a URL, with no wildcard, such as 'https://cdn.example.com/models/'",
+  );
+
+const instrumentSwitches = settingsObject(
+  Object.fromEntries(SPECS.map(({ id }) => [id, z.boolean().optional()])),
+).refine(
+  (switches) => SPECS.some(({ id, counters }) => switches[id] !== false && Object.keys(counters).length > 0),
+  'This leaves nothing to count, so every case would pass. Leave one counting instrument on',
+);
+
+const pageSchema = settingsObject({
+  target: z.string().min(1),
+  name: z.string().min(1).optional(),
+  path: z.string().optional(),
+  ...loadSettingsShape,
+  expect: z.array(expectationSchema).optional(),
+  ready: condition.optional(),
+  settled: condition.optional(),
+  prepare: nodeFunction<(page: Page) => unknown>().optional(),
+  actions: z.record(z.string().min(1), nodeFunction<Action>()).optional(),
+});
+
+export const configSchema = settingsObject({
+  targets: z.array(z.union([z.string().min(1), pageSchema])).optional(),
+  ...loadSettingsShape,
+  tolerances: z.record(toleranceKey, tolerance).optional(),
+  instruments: instrumentSwitches.optional(),
+  network: settingsObject({
+    map: z.record(urlPrefix, z.string().min(1)).optional(),
+    block: z.array(urlPrefix).optional(),
+  }).optional(),
+  install: z.string().optional(),
+  build: z.string().optional(),
+  alias: z.record(z.string(), z.string()).optional(),
+  define: z.record(z.string(), z.string()).optional(),
+  loader: z
+    .record(z.string().startsWith('.', "A loader's key is an extension, such as '.glsl'"), z.enum(LOADERS))
+    .optional(),
+});
+
+export type CheckedConfig = z.infer<typeof configSchema>;
+export type CheckedPage = z.infer<typeof pageSchema>;
+export type Tolerances = NonNullable<CheckedConfig['tolerances']>;

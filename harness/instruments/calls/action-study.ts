@@ -1,0 +1,113 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Session } from '../../browser/session.js';
+import type { Causes } from '../../model/causes.js';
+import { FramegateError, messageOf } from '../../model/errors.js';
+import type { Measurement } from '../../model/result.js';
+import { resolverFor } from '../../sources/source-maps.js';
+import { resolveTraces } from './attribution.js';
+import { totalsOf } from './phase-totals.js';
+import type { RawTrace, TracePhase } from './protocol.js';
+import { readingSchema } from './protocol.js';
+import { BALANCES, calls, HITCH_COUNTERS } from './spec.js';
+
+/** The first repeat starts from another state than the action did, so a cache may still be filling in it. */
+const REPEATS = 3;
+/** A repeat may wait for what is no longer there, such as a button that the action has dismissed. */
+const PATIENCE_MS = 10_000;
+const CACHE_NOTE = 'What the action keeps on the GPU stopped growing when it was repeated, as a cache does.';
+
+type Growth = Partial<Record<(typeof BALANCES)[number], number>>;
+
+/** What is known of an action, beyond its counts. */
+export interface ActionCounts {
+  /** The balances that grew in the action and in every repeat of it, by their mean growth in a repeat. */
+  leaks: Growth;
+  /** Under `peak.*`, the lines behind each worst frame; under `frame.*`, those behind `leaks`, by the frame. */
+  causes?: Causes;
+}
+
+/** The traces are undefined outside the pass that takes stacks. */
+interface Tracing {
+  /** Up to the end of the action. */
+  traces: RawTrace[] | undefined;
+  enter(phase: TracePhase): Promise<unknown>;
+  readTraces(): Promise<RawTrace[] | undefined>;
+}
+
+/** The causes of some raw totals only, each under the metric that `metrics` gives it. */
+async function causesOf(session: Session, traces: RawTrace[], metrics: [string, string][], frames: number) {
+  const pick = <Row extends { amounts: Record<string, number> }>(rows: Row[]) =>
+    rows.map((row) => ({
+      ...row,
+      amounts: Object.fromEntries(metrics.map(([total, metric]) => [metric, row.amounts[total] ?? 0])),
+    }));
+  const picked = traces.map((each) => ({
+    ...each,
+    sites: pick(each.sites),
+    objects: pick(each.objects),
+    tornDown: false,
+  }));
+  return (await resolveTraces(picked, frames, resolverFor(session.planned.site))).causes;
+}
+
+async function playAgain(session: Session): Promise<number> {
+  // An action may end with a button down, and Puppeteer refuses to press that again.
+  await session.tab.guard(session.tab.page.mouse.reset());
+  let lastFrame = performance.now();
+  const playing = session.play(async () => {
+    await session.step();
+    lastFrame = performance.now();
+  });
+  for (;;) {
+    const frames = await Promise.race([playing, delay(PATIENCE_MS / 10, undefined, { ref: false })]);
+    if (frames !== undefined) return frames;
+    if (performance.now() - lastFrame > PATIENCE_MS)
+      throw new FramegateError(`It ran no frame for ${PATIENCE_MS / 1000} s.`);
+  }
+}
+
+/** Repeats the action while any of `grown` goes on growing. The first repeat only has to grow; the rest give the size. */
+async function findLeaks(session: Session, grown: (keyof Growth)[], tracing: Tracing) {
+  const totals = () => totalsOf(session.readings(calls.id, readingSchema));
+  let growing = grown;
+  let start = totals();
+  let frames = 0;
+  for (let repeat = 0; repeat < REPEATS && growing.length > 0; repeat++) {
+    const before = totals();
+    if (repeat === 1) {
+      [start, frames] = [before, 0];
+      await tracing.enter('repeat');
+    }
+    frames += await playAgain(session);
+    growing = growing.filter((name) => totals()[name] > before[name]);
+  }
+  const end = totals();
+  const leaks: Growth = Object.fromEntries(growing.map((name) => [name, (end[name] - start[name]) / (REPEATS - 1)]));
+  const traces = growing.length > 0 ? await tracing.readTraces() : undefined;
+  const metrics = growing.map((name): [string, string] => [`repeat.${name}`, `frame.${name}`]);
+  const causes: Causes = traces ? await causesOf(session, traces, metrics, frames) : {};
+  return { leaks, causes, notes: grown.length > 0 && growing.length === 0 ? [CACHE_NOTE] : [] };
+}
+
+/** Finds the lines behind the action's worst frames, and whether its growth is a leak. It leaves the page unfit for use. */
+export async function studyAction(
+  session: Session,
+  { metrics, series = {} }: Pick<Measurement, 'metrics' | 'series'>,
+  tracing: Tracing,
+): Promise<ActionCounts & { notes: string[] }> {
+  const worst = HITCH_COUNTERS.map((name): [string, string] => [
+    `${series[name]?.indexOf(metrics[`peak.${name}`] ?? 0)}.${name}`,
+    `peak.${name}`,
+  ]);
+  const hitches = tracing.traces && (await causesOf(session, tracing.traces, worst, 1));
+  const grown = BALANCES.filter((name) => (metrics[`frame.${name}`] ?? 0) > 0);
+  // The action has been measured, and need not be one that can be played twice.
+  const { leaks, causes, notes } = await findLeaks(session, grown, tracing).catch((error: unknown) => ({
+    leaks: {},
+    causes: {},
+    notes: [
+      `The action keeps more on the GPU, and could not be repeated to see whether that goes on. ${messageOf(error).split('\n')[0]}`,
+    ],
+  }));
+  return { leaks, notes, ...(hitches && { causes: { ...hitches, ...causes } }) };
+}

@@ -1,0 +1,84 @@
+import * as z from 'zod';
+import type { Instrument, Mark, Recorder } from '../../browser/instrument.js';
+import type { Session } from '../../browser/session.js';
+import { FramegateError } from '../../model/errors.js';
+import type { LoadOptions } from '../../model/protocol.js';
+import { allows } from '../../model/settings.js';
+import { adviseOnAction } from './action-advice.js';
+import { type ActionCounts, studyAction } from './action-study.js';
+import { advise } from './advice.js';
+import { resolveTraces } from './attribution.js';
+import { PhaseTotals } from './phase-totals.js';
+import { type RawTrace, rawTraceSchema, readingSchema, type TracePhase } from './protocol.js';
+import { calls, workPerFrame } from './spec.js';
+
+const STILL_NOTE =
+  'It drew only during start-up, so that is what was measured. To measure it in use, add `actions` to the config.';
+
+interface Artifact {
+  summary: ReturnType<PhaseTotals['summary']>;
+  frames: number;
+  traces?: RawTrace[];
+  action?: ActionCounts;
+  notes: string[];
+}
+
+function attach(session: Session, { causes }: LoadOptions): Recorder<Artifact> {
+  const { action, settings } = session.planned;
+  const read = () => session.readings(calls.id, readingSchema);
+  const enter = async (phase: TracePhase, ...frame: number[]) =>
+    causes && session.ask(calls.id, z.unknown(), 'enter', phase, ...frame);
+  const readTraces = async () => (causes ? session.ask(calls.id, rawTraceSchema, 'trace') : undefined);
+  let totals: PhaseTotals;
+  return {
+    async mark(at: Mark) {
+      if (at === 'warm') {
+        totals = new PhaseTotals(read(), { series: action !== undefined });
+        await enter('frame', ...(action ? [0] : []));
+      } else if (at === 'frame') {
+        totals.addFrame(read());
+        if (action) await enter('frame', totals.frames);
+      } else if (at === 'end') {
+        await enter('teardown');
+      } else if (at === 'disposed') {
+        totals.addTeardown(read());
+      }
+    },
+    async collect() {
+      if (action && totals.isStill) {
+        throw new FramegateError(
+          'The action drew nothing. Check that its input reaches the canvas, and that `step()` follows it.',
+        );
+      }
+      const notes = totals.isStill && !allows(settings, 'blank') ? [STILL_NOTE] : [];
+      return { summary: totals.summary(), frames: totals.frames, traces: await readTraces(), notes };
+    },
+    async study(artifact) {
+      if (!action) return artifact;
+      const { notes, ...found } = await studyAction(session, artifact.summary, {
+        traces: artifact.traces,
+        enter,
+        readTraces,
+      });
+      return { ...artifact, action: found, notes: [...artifact.notes, ...notes] };
+    },
+  };
+}
+
+export const instrument: Instrument<Artifact> = {
+  load: 'shared',
+  attach,
+  async derive({ summary, frames, traces, action, notes }, sources) {
+    const traced = traces && (await resolveTraces(traces, frames, sources));
+    return {
+      ...summary,
+      causes: traced?.causes,
+      advice: action ? adviseOnAction(summary, action) : advise(summary),
+      notes: [...notes, ...(traced?.notes ?? [])],
+    };
+  },
+  findVanished: (head, base) =>
+    workPerFrame(base) >= 1 && workPerFrame(head) === 0
+      ? 'It drew in every frame before, and now draws in none'
+      : undefined,
+};

@@ -1,0 +1,103 @@
+import { seriesName } from '../../../model/object-names.js';
+import type { ClaimListener, SceneObject, SceneObjects } from '../../../page/engines/scene-objects.js';
+import type { RawTrace, TracePhase } from '../protocol.js';
+import { HITCH_COUNTERS } from '../spec.js';
+import { Account, AttributionTotals, type Charge } from './attribution-totals.js';
+import { type Counters, SLOT } from './spies/counters.js';
+
+type Amounts = Record<string, number>;
+
+const MOST_OBJECTS = 10_000;
+const MOST_HELD_CHARGES = 1000;
+const OTHER_OBJECTS: SceneObject = { name: 'other objects', named: false, path: '', addedBy: [] };
+
+const keyOf = ({ name, path, addedBy }: SceneObject) => `${name}\0${path}\0${addedBy}`;
+
+/** Ties every change of a counters to the stack that made it, and to the scene object being drawn. */
+export class Tracer implements ClaimListener {
+  phase: TracePhase = 'startup';
+  /** In an action, the index of the frame. Sites then keep what they did in each frame that could make it hitch. */
+  frame: number | undefined;
+  private readonly seen: Float64Array;
+  private readonly sites = new Map<string, { method: string; stack: number; account: Account; byFrame: Amounts }>();
+  private readonly objects = new Map<string, { object: SceneObject; account: Account }>();
+  private readonly siteTotals = new AttributionTotals();
+  private readonly objectTotals = new AttributionTotals();
+  private drawing: { object: SceneObject; account: Account } | undefined;
+  private held: Charge[] | undefined;
+
+  constructor(
+    private readonly counters: Counters,
+    private readonly scene: SceneObjects,
+  ) {
+    scene.listeners.push(this);
+    this.seen = counters.totals.slice();
+    counters.observer = this.observe.bind(this);
+  }
+
+  /** Keeps the calls from here on for `claim`: an engine may work on an object before it shows which. */
+  hold(): void {
+    this.claim();
+    this.held = [];
+  }
+
+  /** Charges the calls since `hold` to a scene object, or to none. */
+  claim(describe?: () => SceneObject): void {
+    const account = describe && this.held?.length ? this.accountOf(describe()) : undefined;
+    for (const charge of this.held ?? []) this.objectTotals.book(account, charge);
+    this.held = undefined;
+  }
+
+  report(): RawTrace {
+    return {
+      positions: this.scene.stacks.positions,
+      stacks: this.scene.stacks.stacks,
+      sites: [...this.sites.values()].map(({ account, byFrame, ...site }) => ({
+        ...site,
+        amounts: { ...account.amounts(), ...byFrame },
+      })),
+      objects: [...this.objects.values()].map(({ object, account }) => ({ ...object, amounts: account.amounts() })),
+      tornDown: this.phase === 'teardown',
+      truncated: this.scene.stacks.truncated || this.objects.size > MOST_OBJECTS,
+    };
+  }
+
+  private observe(method: string, subject: object | undefined): void {
+    const charge: Charge = { phase: this.phase, subject, changes: [] };
+    const { totals } = this.counters;
+    for (let slot = 0; slot < totals.length; slot++) {
+      const amount = (totals[slot] as number) - (this.seen[slot] as number);
+      if (amount !== 0) charge.changes.push([slot, amount]);
+    }
+    this.seen.set(totals);
+
+    const stack = this.scene.stacks.capture();
+    const key = `${stack} ${method}`;
+    const site = this.sites.get(key) ?? { method, stack, account: new Account(), byFrame: {} };
+    this.sites.set(key, site);
+    this.siteTotals.book(site.account, charge);
+    for (const [slot, amount] of this.frame === undefined ? [] : charge.changes) {
+      const counter = HITCH_COUNTERS.find((name) => SLOT[name] === slot);
+      const total = `${this.frame}.${counter}`;
+      if (counter) site.byFrame[total] = (site.byFrame[total] ?? 0) + amount;
+    }
+
+    const object = this.scene.current;
+    if (object !== this.drawing?.object) this.drawing = object && { object, account: this.accountOf(object) };
+    if (object || !this.held) this.objectTotals.book(this.drawing?.account, charge);
+    else if (this.held.push(charge) > MOST_HELD_CHARGES) this.claim();
+  }
+
+  /** Once the table is full, newcomers lose their serial numbers, and in the end their names. */
+  private accountOf(exact: SceneObject): Account {
+    const known = this.objects.get(keyOf(exact));
+    if (known) return known.account;
+    const { size } = this.objects;
+    let object = exact;
+    if (size >= MOST_OBJECTS) object = { ...exact, name: seriesName(exact.name), path: seriesName(exact.path) };
+    if (size >= 2 * MOST_OBJECTS) object = OTHER_OBJECTS;
+    const group = this.objects.get(keyOf(object)) ?? { object, account: new Account() };
+    this.objects.set(keyOf(object), group);
+    return group.account;
+  }
+}

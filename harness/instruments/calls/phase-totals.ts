@@ -1,0 +1,90 @@
+import type { Measurement } from '../../model/result.js';
+import type { Reading } from './protocol.js';
+import { BALANCES, COUNTER_NAMES, type Counter } from './spec.js';
+
+type Totals = Record<Counter, number>;
+
+export function totalsOf(realms: Reading[]): Totals {
+  const sum = (slot: number) => realms.reduce((total, { totals }) => total + (totals[slot] ?? 0), 0);
+  return Object.fromEntries(COUNTER_NAMES.map((name, slot) => [name, sum(slot)])) as Totals;
+}
+
+function callsOf(realms: Reading[]): Map<string, number> {
+  const calls = new Map<string, number>();
+  for (const [method, count] of realms.flatMap((realm) => Object.entries(realm.methods))) {
+    calls.set(method, (calls.get(method) ?? 0) + count);
+  }
+  return new Map([...calls].sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+/** Turns the page's running totals into the metrics of each phase. */
+export class PhaseTotals {
+  readonly #startup: Reading[];
+  readonly #peak: Partial<Totals> = {};
+  /** Kept for actions only, so that memory does not grow with the frames of other cases. */
+  readonly #series: Totals[] | undefined;
+  #latest: Reading[];
+  #frames = 0;
+  #teardown: Totals | undefined;
+
+  constructor(afterWarmUp: Reading[], { series }: { series: boolean }) {
+    this.#startup = afterWarmUp;
+    this.#latest = afterWarmUp;
+    this.#series = series ? [] : undefined;
+  }
+
+  get frames(): number {
+    return this.#frames;
+  }
+
+  /** Nothing was drawn or dispatched in the measured frames. */
+  get isStill(): boolean {
+    const [before, after] = [totalsOf(this.#startup), totalsOf(this.#latest)];
+    return after.draws + after.dispatches === before.draws + before.dispatches;
+  }
+
+  addFrame(readings: Reading[]): void {
+    const [before, frame] = [totalsOf(this.#latest), totalsOf(readings)];
+    for (const name of COUNTER_NAMES) {
+      frame[name] -= before[name];
+      this.#peak[name] = Math.max(this.#peak[name] ?? frame[name], frame[name]);
+    }
+    this.#series?.push(frame);
+    this.#latest = readings;
+    this.#frames++;
+  }
+
+  addTeardown(readings: Reading[]): void {
+    this.#teardown = totalsOf(readings);
+  }
+
+  summary(): Pick<Measurement, 'metrics' | 'calls' | 'series'> {
+    const [startup, end] = [totalsOf(this.#startup), totalsOf(this.#latest)];
+    const hasNodeBuilds = this.#latest.some(({ countsNodeBuilds }) => countsNodeBuilds);
+    const counters = COUNTER_NAMES.filter((name) => name !== 'nodeBuilds' || hasNodeBuilds);
+    const phase = (prefix: string, value: (name: Counter) => number) =>
+      counters.map((name) => [`${prefix}.${name}`, value(name)]);
+    const teardown = this.#teardown;
+    const metrics = Object.fromEntries([
+      ...phase('frame', (name) => (end[name] - startup[name]) / this.#frames),
+      ...phase('startup', (name) => startup[name]),
+      ...phase('peak', (name) => this.#peak[name] ?? 0),
+      ...(teardown ? BALANCES.map((name) => [`teardown.${name}`, teardown[name]]) : []),
+    ]);
+
+    const startupCalls = callsOf(this.#startup);
+    const frameCalls = [...callsOf(this.#latest)]
+      .map(([method, count]) => [method, (count - (startupCalls.get(method) ?? 0)) / this.#frames] as const)
+      .filter(([, count]) => count > 0);
+    const calls = { startup: Object.fromEntries(startupCalls), frame: Object.fromEntries(frameCalls) };
+
+    const frames = this.#series;
+    if (!frames) return { metrics, calls };
+    const moved = counters.filter((name) => frames.some((frame) => frame[name] !== 0));
+    return {
+      metrics,
+      calls,
+      series: Object.fromEntries(moved.map((name) => [name, frames.map((frame) => frame[name])])),
+    };
+  }
+}

@@ -1,0 +1,85 @@
+// The metric table: the counts of every registered instrument, and the times.
+import {
+  type Gate,
+  type InstrumentSpec,
+  type MetricOf,
+  PHASES,
+  type TableSpec,
+  type Unit,
+} from '../model/instrument-spec.js';
+import type { Measurement } from '../model/result.js';
+import * as registry from './registry.js';
+
+type Registered = (typeof registry)[keyof typeof registry];
+export type InstrumentId = Registered['id'];
+export type CountMetric = MetricOf<Registered>;
+
+/** In the order of their ids, which is also the order in which they are installed and read. */
+export const SPECS = Object.values<InstrumentSpec>({ ...registry }).sort((a, b) => (a.id < b.id ? -1 : 1));
+
+export const TIMES = {
+  'time.cpu': { meaning: "The frame's script", gates: true },
+  'time.frame': { meaning: 'From the start of the frame until the GPU has finished it', gates: true },
+  'time.frameP95': { meaning: 'The 95th percentile of `time.frame`', gates: false },
+  'time.frameMax': { meaning: 'The worst frame', gates: false },
+  'time.gpu': { meaning: "The GPU's own time for the frame, where timer queries exist", gates: true },
+  'time.firstFrame': { meaning: 'From the start of set-up until the first frame has finished, cold', gates: false },
+} as const satisfies Record<string, { meaning: string; gates: boolean }>;
+
+export interface MetricInfo {
+  /** Counts are exact and gate against baselines; times are noisy and gate only side by side. */
+  kind: 'count' | 'time';
+  unit: Unit;
+  meaning: string;
+  gates: boolean;
+  rank: number;
+  /** For a count: the id of the instrument that measures it, how it gates, and why it may be absent. */
+  instrument?: string;
+  gate?: Gate;
+  needs?: string;
+}
+
+const COUNTS = PHASES.flatMap((phase) =>
+  SPECS.flatMap(({ id, counters }) =>
+    Object.entries(counters).flatMap(([name, { phases, ...counter }]): [string, MetricInfo][] => {
+      const use = phases[phase];
+      const gate = use === 'shown' ? undefined : use;
+      return use
+        ? [[`${phase}.${name}`, { ...counter, kind: 'count', instrument: id, gates: gate !== undefined, gate }]]
+        : [];
+    }),
+  ),
+);
+
+function timeInfo(row: { meaning: string; gates: boolean }): MetricInfo {
+  return { kind: 'time', unit: 'ms', rank: 0, ...row };
+}
+
+const TABLE = new Map([...COUNTS, ...Object.entries(TIMES).map(([name, row]) => [name, timeInfo(row)] as const)]);
+const TASK = timeInfo({ meaning: "One call of a scenario's hot path", gates: true });
+
+/** Every metric with a fixed name, in the order that reports and baselines list them. */
+export const METRIC_NAMES = [...TABLE.keys()];
+
+export const FEATURED = {
+  always: SPECS.flatMap(({ featured }) => featured?.always ?? []),
+  unlessZero: SPECS.flatMap(({ featured }) => featured?.unlessZero ?? []),
+};
+
+/** The tables that a profile may hold, by name. */
+export const TABLES = new Map<string, TableSpec>(SPECS.flatMap(({ tables = {} }) => Object.entries(tables)));
+
+export function metricInfo(metric: string): MetricInfo | undefined {
+  return /^task\../.test(metric) ? TASK : TABLE.get(metric);
+}
+
+/** Whether a count gates in any case. */
+export function isGatedCount(metric: string): boolean {
+  return metricInfo(metric)?.gate !== undefined;
+}
+
+/** Whether a count gates in a case that measured this. */
+export function gatesIn(measurement: Measurement, metric: string): boolean {
+  const gate = metricInfo(metric)?.gate;
+  return gate !== undefined && (gate.only?.test(measurement) ?? true);
+}

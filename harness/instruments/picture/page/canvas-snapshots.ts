@@ -1,0 +1,91 @@
+import { PICTURE_SIDE, shrink } from '../../../model/bitmap.js';
+import type { Canvas } from '../../../page/graphics/surfaces.js';
+import type { CanvasPicture } from '../protocol.js';
+
+const copyCanvas = createImageBitmap.bind(globalThis);
+/** What shows through a transparent canvas: a colour that no scene is likely to draw with. */
+const BACKDROP = 'rgb(23 26 33)';
+/** A canvas drawn in this many frames running will probably draw in the last one too, so copying it can wait. */
+const STREAK = 3;
+
+interface Entry {
+  copy?: Promise<ImageBitmap | undefined>;
+  stale: boolean;
+  lastFrame: number;
+  streak: number;
+}
+
+function toPicture(copy: ImageBitmap | undefined, stale: boolean): CanvasPicture {
+  const { width, height } = copy ?? { width: 1, height: 1 };
+  const context = new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true });
+  if (!context) throw new Error(`framegate could not read a canvas of ${width} × ${height}`);
+  context.fillStyle = BACKDROP;
+  context.fillRect(0, 0, width, height);
+  if (copy) context.drawImage(copy, 0, 0);
+  const full = context.getImageData(0, 0, width, height);
+  const colours = new Uint32Array(full.data.buffer);
+  const small = shrink(full, PICTURE_SIDE);
+  let bytes = '';
+  for (let at = 0; at < small.data.length; at += 8192) {
+    bytes += Reflect.apply(String.fromCharCode, undefined, small.data.subarray(at, at + 8192));
+  }
+  const blank = colours.every((colour) => colour === colours[0]);
+  return { width: small.width, height: small.height, pixels: btoa(bytes), blank, stale };
+}
+
+/** Keeps what each canvas last showed. Presenting clears a canvas, so it is copied right after the script that drew. */
+export class CanvasSnapshots {
+  readonly #entries = new Map<Canvas, Entry>();
+  readonly #touched = new Set<Canvas>();
+  #frame = 0;
+  #keepsAll = true;
+
+  beginFrame(keepsAll: boolean): void {
+    this.#frame++;
+    this.#keepsAll = keepsAll;
+  }
+
+  isTouched(canvas: Canvas): boolean {
+    return this.#touched.has(canvas);
+  }
+
+  touch(canvas: Canvas): void {
+    if (this.#touched.size === 0) queueMicrotask(() => this.copyTouched());
+    this.#touched.add(canvas);
+  }
+
+  /** A new size clears a canvas. */
+  resized(canvas: Canvas): void {
+    if (this.#entries.has(canvas)) this.touch(canvas);
+  }
+
+  /** Gives a canvas a blank picture, unless it has one. */
+  expect(canvas: Canvas): void {
+    this.#entryOf(canvas);
+  }
+
+  #entryOf(canvas: Canvas): Entry {
+    const entry = this.#entries.get(canvas) ?? { stale: false, lastFrame: Number.NaN, streak: 0 };
+    this.#entries.set(canvas, entry);
+    return entry;
+  }
+
+  copyTouched(): void {
+    for (const canvas of this.#touched) {
+      const entry = this.#entryOf(canvas);
+      if (entry.lastFrame !== this.#frame) entry.streak = entry.lastFrame === this.#frame - 1 ? entry.streak + 1 : 1;
+      entry.lastFrame = this.#frame;
+      entry.stale = entry.streak >= STREAK && !this.#keepsAll;
+      if (entry.stale) continue;
+      void entry.copy?.then((copy) => copy?.close());
+      // A canvas without area, or with a lost context, has no picture.
+      entry.copy = copyCanvas(canvas).catch(() => undefined);
+    }
+    this.#touched.clear();
+  }
+
+  pictures(isWanted: (canvas: Canvas) => boolean): Promise<CanvasPicture[]> {
+    const wanted = [...this.#entries].filter(([canvas]) => isWanted(canvas));
+    return Promise.all(wanted.map(async ([, { copy, stale }]) => toPicture(await copy, stale)));
+  }
+}

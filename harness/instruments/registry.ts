@@ -1,0 +1,3 @@
+// One line registers an instrument. Its `index.ts` and `page/index.ts` are found by its id.
+export { calls } from './calls/spec.js';
+export { picture } from './picture/spec.js';

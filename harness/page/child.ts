@@ -1,0 +1,47 @@
+import type { RealmState } from '../model/protocol.js';
+import type { Realm } from './realm.js';
+
+export type Command = 'tick' | 'settle' | 'finish' | 'gpuTimes' | 'ask' | 'glErrors';
+export type Send = (command: Command, args: unknown[]) => Promise<unknown>;
+type Reply<Name extends Command> = Awaited<ReturnType<Realm[Name]>>;
+
+/** Sends commands to a realm on this thread. */
+export function sendTo(realm: Realm): Send {
+  return (command, args) => Reflect.apply(realm[command], realm, args);
+}
+
+/** A frame or worker as its parent sees it. It may go at any moment; what it had counted stays. */
+export class Child {
+  states: RealmState[] = [];
+  version = 0;
+  /** Passes on what the child has posted to the page since the last time. */
+  release: (() => void) | undefined;
+  #send: Send | undefined;
+  readonly #unanswered = new Set<(reply: undefined) => void>();
+
+  constructor(send: Send) {
+    this.#send = send;
+  }
+
+  /** Resolves to undefined once the child has gone. */
+  call<Name extends Command>(command: Name, ...args: Parameters<Realm[Name]>): Promise<Reply<Name> | undefined> {
+    const send = this.#send;
+    if (!send) return Promise.resolve(undefined);
+    return new Promise<Reply<Name> | undefined>((resolve, reject) => {
+      this.#unanswered.add(resolve);
+      (send(command, args) as Promise<Reply<Name>>)
+        .then(resolve, reject)
+        .finally(() => this.#unanswered.delete(resolve));
+    });
+  }
+
+  async settle(paint: boolean): Promise<void> {
+    Object.assign(this, await this.call('settle', paint));
+  }
+
+  leave(): void {
+    this.#send = undefined;
+    this.states = this.states.map((state) => ({ ...state, scheduled: false }));
+    for (const resolve of this.#unanswered) resolve(undefined);
+  }
+}

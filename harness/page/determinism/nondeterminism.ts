@@ -1,0 +1,27 @@
+import { after, lookUp } from '../hooks/patch.js';
+
+const SOURCES: [path: string, method: string, description: string][] = [
+  ['Crypto.prototype', 'getRandomValues', 'crypto.getRandomValues'],
+  ['Crypto.prototype', 'randomUUID', 'crypto.randomUUID'],
+  ['HTMLMediaElement.prototype', 'play', 'video or audio, which plays in real time'],
+  ['Element.prototype', 'animate', 'Web Animations, which run in real time'],
+  ['globalThis', 'fetch', 'fetch, whose replies may differ or come in another order'],
+  ['XMLHttpRequest.prototype', 'send', 'XMLHttpRequest, whose replies may differ or come in another order'],
+];
+const CONSTRUCTORS = ['WebSocket', 'EventSource', 'SharedWorker', 'AudioContext', 'FinalizationRegistry', 'Worker'];
+
+/** Records what the page uses that the harness cannot make repeat, as the likely cause of an unstable count. */
+export function watchNondeterminism(): Set<string> {
+  const used = new Set<string>();
+  for (const [path, method, description] of SOURCES) after(path, method, () => used.add(description));
+  for (const name of CONSTRUCTORS) {
+    const original = lookUp(name);
+    if (typeof original !== 'function') continue;
+    const construct = (target: typeof original, args: unknown[], newTarget: NewableFunction) => {
+      used.add(name);
+      return Reflect.construct(target, args, newTarget);
+    };
+    Reflect.set(globalThis, name, new Proxy(original, { construct }));
+  }
+  return used;
+}

@@ -1,0 +1,53 @@
+import type { ProbeSettings, Status, StepOptions } from '../model/protocol.js';
+import type { Params } from '../model/result.js';
+import { real } from './hooks/real.js';
+import type { Realm } from './realm.js';
+import { ScenarioHost } from './scenario-host.js';
+import { timeFrame } from './stopwatch.js';
+
+/** What Node calls in the top window. Node decides when the clock steps, since only it sees all of the network. */
+export class Driver {
+  readonly scenario = new ScenarioHost();
+  readonly realm: Realm;
+  readonly now = real.now;
+  readonly #settings: ProbeSettings;
+  /** A page's set-up starts with its navigation. */
+  #setupStart = 0;
+  #firstFrame: number | undefined;
+
+  constructor(realm: Realm, settings: ProbeSettings) {
+    this.realm = realm;
+    this.#settings = settings;
+  }
+
+  setup(params: Params): Promise<Status> {
+    this.#setupStart = real.now();
+    this.scenario.setup(params);
+    return this.settle(false);
+  }
+
+  async step({ scene, paint, timed, ...position }: StepOptions): Promise<Status> {
+    const frame = async () => {
+      const scriptMs = await this.realm.tick(position, scene ? this.scenario.frame : undefined);
+      // A scenario's frame goes on in an async `frame` or a worker. A page's handlers are timed apart, without its waits.
+      if (scene && (this.scenario.waiting || this.realm.children.length > 0)) await this.realm.settle(false);
+      return scriptMs;
+    };
+    const times = timed ? await timeFrame(this.realm, frame) : void (await frame());
+    if (scene) await this.#markFirstFrame();
+    return { ...(await this.settle(paint)), times };
+  }
+
+  async settle(paint: boolean): Promise<Status> {
+    const { states } = await this.realm.settle(paint);
+    const isPage = this.#settings.kind === 'page';
+    if (isPage && states.some(({ surfaces }) => surfaces.some(({ drawn }) => drawn))) await this.#markFirstFrame();
+    return { realms: states, waiting: !isPage && this.scenario.waiting, firstFrame: this.#firstFrame };
+  }
+
+  async #markFirstFrame(): Promise<void> {
+    if (this.#firstFrame !== undefined || this.#settings.counting) return;
+    await this.realm.finish();
+    this.#firstFrame = real.now() - this.#setupStart;
+  }
+}

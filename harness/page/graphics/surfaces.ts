@@ -1,0 +1,106 @@
+import type { RealmState } from '../../model/protocol.js';
+import { observation, unobserved } from '../hooks/observation.js';
+import { after, patch, patchGetter } from '../hooks/patch.js';
+
+export type Canvas = HTMLCanvasElement | OffscreenCanvas;
+export type GL = WebGLRenderingContext | WebGL2RenderingContext;
+type SurfaceState = RealmState['surfaces'][number];
+
+const UNMASKED_RENDERER_WEBGL = 0x9246;
+const MAX_GPU_ERRORS = 100;
+export const GL_PROTOTYPES = ['WebGLRenderingContext.prototype', 'WebGL2RenderingContext.prototype'];
+
+function isGL(context: unknown): context is GL {
+  return context instanceof WebGLRenderingContext || context instanceof WebGL2RenderingContext;
+}
+
+/** Every WebGL context and WebGPU device of one realm: its real adapter, and whether it drew or was lost. */
+export class Surfaces {
+  readonly contexts = new Map<GL, SurfaceState>();
+  readonly devices = new Map<GPUDevice, SurfaceState>();
+  readonly gpuErrors = new Set<string>();
+
+  install(): void {
+    const surfaces = this;
+    for (const path of ['HTMLCanvasElement.prototype', 'OffscreenCanvas.prototype']) {
+      patch<unknown, [string, WebGLContextAttributes?], unknown>(
+        path,
+        'getContext',
+        (getContext) =>
+          function (type, attributes) {
+            // An engine that asks for this falls back to Canvas 2D on a software adapter.
+            const relaxed = attributes?.failIfMajorPerformanceCaveat
+              ? { ...attributes, failIfMajorPerformanceCaveat: false }
+              : attributes;
+            const context = getContext.call(this, type, relaxed);
+            if (isGL(context) && !surfaces.contexts.has(context)) surfaces.#addContext(context);
+            return context;
+          },
+      );
+    }
+    patch<GPUAdapter, [GPUDeviceDescriptor?], Promise<GPUDevice>>(
+      'GPUAdapter.prototype',
+      'requestDevice',
+      (requestDevice) =>
+        async function (descriptor) {
+          const device = await requestDevice.call(this, descriptor);
+          surfaces.#addDevice(device, this);
+          return device;
+        },
+    );
+  }
+
+  /** Calls `listener` when the page reads the adapter's name. */
+  onAdapterRead(listener: () => void): void {
+    const report = () => observation.paused || listener();
+    for (const path of GL_PROTOTYPES) {
+      after(path, 'getParameter', (_gl, _value, name) => name === UNMASKED_RENDERER_WEBGL && report());
+    }
+    for (const name of ['vendor', 'architecture', 'device', 'description']) {
+      patchGetter('GPUAdapterInfo.prototype', name, (_, value) => {
+        report();
+        return value;
+      });
+    }
+  }
+
+  get hasDrawn(): boolean {
+    return [...this.contexts.values(), ...this.devices.values()].some(({ drawn }) => drawn);
+  }
+
+  states(): SurfaceState[] {
+    // The event comes a task after the loss.
+    for (const [gl, state] of this.contexts) {
+      if (unobserved(() => gl.isContextLost())) state.lost ??= 'The WebGL context was lost';
+    }
+    return [...this.contexts.values(), ...this.devices.values()];
+  }
+
+  #addContext(gl: GL): void {
+    const adapter = unobserved(() => {
+      gl.getExtension('WEBGL_debug_renderer_info');
+      return String(gl.getParameter(UNMASKED_RENDERER_WEBGL));
+    });
+    const state: SurfaceState = {
+      api: gl instanceof WebGLRenderingContext ? 'webgl' : 'webgl2',
+      adapter,
+      drawn: false,
+    };
+    this.contexts.set(gl, state);
+    gl.canvas.addEventListener('webglcontextlost', () => {
+      state.lost ??= 'The WebGL context was lost';
+    });
+  }
+
+  #addDevice(device: GPUDevice, { info }: GPUAdapter): void {
+    const names = unobserved(() => [info.vendor, info.architecture, info.description]);
+    const state: SurfaceState = { api: 'webgpu', adapter: names.filter(Boolean).join(' '), drawn: false };
+    this.devices.set(device, state);
+    device.addEventListener('uncapturederror', ({ error }) => {
+      if (this.gpuErrors.size < MAX_GPU_ERRORS) this.gpuErrors.add(error.message.trim());
+    });
+    void device.lost.then(({ message }) => {
+      state.lost = `The WebGPU device was lost (${message})`;
+    });
+  }
+}

@@ -1,0 +1,50 @@
+// Runs in every window, frame and worker, before the page's first script.
+import type { ProbeSettings } from '../model/protocol.js';
+import { Child, sendTo } from './child.js';
+import { Driver } from './driver.js';
+import type { PageHalf } from './instrument.js';
+import { Realm } from './realm.js';
+import { serveParent, watchWorkers } from './workers.js';
+
+declare const FRAMEGATE_SETTINGS: ProbeSettings;
+declare global {
+  var __framegate: Driver | undefined;
+}
+
+/** Undefined across origins: nothing could step such a frame, so it keeps its real clock and is not measured. */
+function parentDriver(): Driver | undefined {
+  try {
+    return (parent as Window & typeof globalThis).__framegate;
+  } catch {
+    return undefined;
+  }
+}
+
+function install(halves: Record<string, PageHalf>): Realm {
+  const realm = new Realm(FRAMEGATE_SETTINGS);
+  realm.installGraphics(halves);
+  watchWorkers(realm);
+  if (typeof document === 'undefined') serveParent(realm);
+  realm.timeHandlers();
+  Object.defineProperty(globalThis, '__framegate', { value: new Driver(realm, FRAMEGATE_SETTINGS) });
+  return realm;
+}
+
+function joinParent(host: Realm, halves: Record<string, PageHalf>): void {
+  // A frame keeps its window, and so its probe, when it leaves its first empty document.
+  const realm = globalThis.__framegate?.realm ?? install(halves);
+  const child = new Child(sendTo(realm));
+  addEventListener('pagehide', () => child.leave(), { once: true });
+  host.children.push(child);
+  host.pending.version++;
+}
+
+/** The build calls this with the page half of each instrument, by its id. */
+export function installProbe(halves: Record<string, PageHalf>): void {
+  if (typeof document === 'undefined' || parent === window) {
+    install(halves);
+  } else {
+    const host = parentDriver()?.realm;
+    if (host) joinParent(host, halves);
+  }
+}

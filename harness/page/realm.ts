@@ -1,0 +1,185 @@
+import type { FramePosition, ProbeSettings, RealmState } from '../model/protocol.js';
+import type { Child } from './child.js';
+import { Clock } from './determinism/clock.js';
+import { watchNondeterminism } from './determinism/nondeterminism.js';
+import { installRandom } from './determinism/random.js';
+import { installVirtualTime } from './determinism/virtual-time.js';
+import { Engines } from './engines/engines.js';
+import type { DrawListener } from './graphics/draw-watch.js';
+import { watchDraws } from './graphics/draw-watch.js';
+import { waitForGpu } from './graphics/gpu-wait.js';
+import { PixelDemand } from './graphics/pixel-demand.js';
+import { Surfaces } from './graphics/surfaces.js';
+import { nextPaint, nextTask, runInOneTask } from './hooks/browser-tasks.js';
+import { unobserved } from './hooks/observation.js';
+import type { PageHalf, PageInstrument } from './instrument.js';
+import { trackAsyncWork, trackGpuWork } from './settling/async-work.js';
+import { installCompletion } from './settling/completion.js';
+import { OrderedDelivery } from './settling/ordered-delivery.js';
+import { PendingWork } from './settling/pending-work.js';
+import { type GpuTime, type GpuTimer, installGpuTimer } from './timers/gpu-timer.js';
+import { HandlerTime } from './timers/handler-time.js';
+
+const ADAPTER_NOTE =
+  "The page reads the adapter's name. If it picks its quality from that, pin the quality, or this measures another tier than users get.";
+const GL_ERRORS: Record<number, string> = {
+  1280: 'INVALID_ENUM',
+  1281: 'INVALID_VALUE',
+  1282: 'INVALID_OPERATION',
+  1285: 'OUT_OF_MEMORY',
+  1286: 'INVALID_FRAMEBUFFER_OPERATION',
+};
+/** Two realms that answer each other forever are never quiet. */
+const MAX_ROUNDS = 200;
+
+export interface Settled {
+  /** This realm's state, then those of its frames and workers. */
+  states: RealmState[];
+  /** Equal twice running when nothing has happened in between. */
+  version: number;
+}
+
+/** One window or worker under the harness. Each command covers its same-origin frames and its workers too. */
+export class Realm {
+  readonly pending = new PendingWork();
+  readonly delivery: OrderedDelivery;
+  readonly children: Child[] = [];
+  readonly #settings: ProbeSettings;
+  readonly #clock = new Clock();
+  readonly surfaces = new Surfaces();
+  readonly #pixels = new PixelDemand();
+  readonly #instruments = new Map<string, PageInstrument>();
+  #engines: Engines | undefined;
+  readonly #nondeterminism = watchNondeterminism();
+  readonly #handlerTime: HandlerTime | undefined;
+  #gpuTimer: GpuTimer | undefined;
+
+  constructor(settings: ProbeSettings) {
+    this.#settings = settings;
+    installVirtualTime(this.#clock);
+    installRandom();
+    if (!settings.counting && settings.kind === 'page') {
+      this.#handlerTime = new HandlerTime(() => this.pending.track(waitForGpu(this.surfaces)));
+    }
+    this.delivery = new OrderedDelivery(this.pending, this.#handlerTime?.run ?? runInOneTask);
+    trackAsyncWork(this.pending, this.delivery);
+  }
+
+  get isCounting(): boolean {
+    return this.#settings.counting !== undefined;
+  }
+
+  /** Comes last, so that the harness's own messages are not timed. */
+  timeHandlers(): void {
+    this.#handlerTime?.install();
+  }
+
+  /** The instruments go on first, so that the harness's other hooks sit outside them. */
+  installGraphics(halves: Record<string, PageHalf>): void {
+    const { counting, kind } = this.#settings;
+    const { surfaces, pending } = this;
+    const drawListeners: DrawListener[] = [];
+    if (counting) {
+      const engines = new Engines(surfaces, counting);
+      this.#engines = engines;
+      const onDraw = (listener: DrawListener) => void drawListeners.push(listener);
+      for (const id of counting.instruments) {
+        this.#instruments.set(
+          id,
+          halves[id]?.install({ options: counting, surfaces, engines, pixels: this.#pixels, pending, onDraw }) ?? {},
+        );
+      }
+    } else {
+      this.#gpuTimer = installGpuTimer();
+    }
+    installCompletion((work) => void pending.track(work));
+    trackGpuWork(pending);
+    surfaces.install();
+    watchDraws(surfaces, drawListeners, this.#settings);
+    if (counting && kind === 'page') surfaces.onAdapterRead(() => pending.notes.add(ADAPTER_NOTE));
+  }
+
+  /** Advances the clock by one frame, and resolves to the script time that took. */
+  async tick(position: FramePosition, last?: () => void): Promise<number> {
+    this.#pixels.beginFrame();
+    for (const instrument of this.#instruments.values()) instrument.beginFrame?.(position);
+    let scriptMs = await this.#clock.tick(last);
+    for (const child of [...this.children]) scriptMs += (await child.call('tick', position)) ?? 0;
+    return scriptMs;
+  }
+
+  /** Waits, with the clock held, until no real work is pending here or in any child. */
+  async settle(paint: boolean): Promise<Settled> {
+    await this.#quiet(paint);
+    if (paint) {
+      await nextPaint();
+      await this.#quiet(false);
+    }
+    return { states: this.states(), version: this.#version() };
+  }
+
+  states(): RealmState[] {
+    return [this.#state(), ...this.children.flatMap(({ states }) => states)];
+  }
+
+  /** Waits for the GPU. `edge` says that a timed frame begins after the wait, or has ended before it. */
+  async finish(edge?: 'begin' | 'end'): Promise<void> {
+    if (edge === 'end') this.#gpuTimer?.end();
+    const own = unobserved(() => waitForGpu(this.surfaces));
+    await Promise.all([own, ...this.children.map((child) => child.call('finish', edge))]);
+    if (edge && this.#handlerTime) this.#handlerTime.isInFrame = edge === 'begin';
+    if (edge === 'begin') this.#gpuTimer?.begin([...this.surfaces.contexts.keys()].filter((gl) => !gl.isContextLost()));
+  }
+
+  /** The GPU's time for each timed frame so far, from each realm that has drawn. */
+  async gpuTimes(): Promise<GpuTime[][]> {
+    const own = this.surfaces.hasDrawn ? [(await this.#gpuTimer?.collect()) ?? []] : [];
+    const others = await Promise.all(this.children.map((child) => child.call('gpuTimes')));
+    return [...own, ...others.flatMap((each) => each ?? [])];
+  }
+
+  /** Runs a command of one instrument, here and in each child. */
+  async ask(instrument: string, command: string, args: unknown[]): Promise<unknown[]> {
+    const own = await this.#instruments.get(instrument)?.commands?.[command]?.(...(args as never[]));
+    const others = await Promise.all(this.children.map((child) => child.call('ask', instrument, command, args)));
+    return [own, ...others.flatMap((each) => each ?? [])];
+  }
+
+  /** Waits for the GPU's errors, and gives those of WebGL. It consumes them, so it comes after the frames. */
+  async glErrors(): Promise<string[]> {
+    const { contexts, devices } = this.surfaces;
+    const drawn = [...contexts].filter(([, state]) => state.drawn).map(([gl]) => gl);
+    const codes = unobserved(() => drawn.map((gl) => gl.getError()));
+    await Promise.allSettled(unobserved(() => [...devices.keys()].map(({ queue }) => queue.onSubmittedWorkDone())));
+    await nextTask();
+    const others = await Promise.all(this.children.map((child) => child.call('glErrors')));
+    return [...codes.flatMap((code) => GL_ERRORS[code] ?? []), ...others.flatMap((each) => each ?? [])];
+  }
+
+  async #quiet(paint: boolean): Promise<void> {
+    await this.pending.quiet();
+    for (let round = 0; round < MAX_ROUNDS && this.children.length > 0; round++) {
+      const before = this.#version();
+      await Promise.all(this.children.map((child) => child.settle(paint && round === 0)));
+      for (const child of this.children) child.release?.();
+      await this.pending.quiet();
+      if (this.#version() === before) return;
+    }
+  }
+
+  #version(): number {
+    return this.children.reduce((sum, child) => sum + child.version, this.pending.version);
+  }
+
+  #state(): RealmState {
+    return {
+      readings: Object.fromEntries([...this.#instruments].map(([id, instrument]) => [id, instrument.read?.()])),
+      scheduled: this.#clock.scheduled,
+      handlers: { cpu: 0, frame: 0, ...this.#handlerTime?.total },
+      surfaces: this.surfaces.states(),
+      gpuErrors: [...this.surfaces.gpuErrors],
+      notes: [...this.pending.notes, ...(this.#engines?.notes() ?? [])],
+      nondeterminism: [...this.#nondeterminism],
+    };
+  }
+}

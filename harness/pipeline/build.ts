@@ -1,0 +1,13 @@
+import { FramegateError } from '../model/errors.js';
+import { runCommandLine } from '../revisions/program.js';
+import type { RunContext } from './run-context.js';
+
+export async function buildProject({ project: { root, config }, progress }: RunContext): Promise<void> {
+  if (!config.build) return;
+  progress(`building: ${config.build}`);
+  const { ok, tail } = await runCommandLine(config.build, { cwd: root });
+  if (!ok)
+    throw new FramegateError(
+      `The config's build command failed:\n${tail}\nRun \`${config.build}\` by hand, and mend it.`,
+    );
+}

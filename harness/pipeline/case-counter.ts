@@ -1,0 +1,60 @@
+import type { ActiveInstrument } from '../browser/instrument.js';
+import type { BrowserPool } from '../browser/pool.js';
+import { unstableMetrics } from '../judge/counts.js';
+import { type Counts, mergeCounts } from '../model/counts.js';
+import { messageOf } from '../model/errors.js';
+import type { PlannedCase } from '../model/planned-case.js';
+import { countOnce, type Detail } from './count-pass.js';
+
+/** How many loads it takes to see the range of a count that does not repeat. */
+const UNSTABLE_LOADS = 5;
+
+/** What counting takes. */
+export interface Equipment {
+  pool: BrowserPool;
+  instruments: readonly ActiveInstrument[];
+}
+
+/** Counts one case, once or several times. A load that fails makes the case an error for good. */
+export class CaseCounter {
+  readonly planned: PlannedCase;
+  counts: Counts | undefined;
+  error: string | undefined;
+  readonly #equipment: Equipment;
+
+  constructor(equipment: Equipment, planned: PlannedCase) {
+    this.#equipment = equipment;
+    this.planned = planned;
+  }
+
+  async load(detail?: Detail): Promise<void> {
+    if (this.error !== undefined) return;
+    try {
+      const { pool, instruments } = this.#equipment;
+      const next = await pool.counting((browser) => countOnce(browser, this.planned, instruments, detail));
+      this.counts = this.counts ? mergeCounts(this.counts, next) : next;
+    } catch (error) {
+      this.fail(messageOf(error));
+    }
+  }
+
+  fail(error: string): void {
+    this.error = error;
+    this.counts = undefined;
+  }
+
+  /** Measures again, to find the causes, and goes on to five loads if a count does not repeat. */
+  async confirm({ knownUnstable = false } = {}): Promise<void> {
+    if (!this.counts?.causes) await this.load({ causes: true });
+    const needsMore = ({ loads, measurement }: Counts) =>
+      loads < (knownUnstable || unstableMetrics(measurement).length > 0 ? UNSTABLE_LOADS : 2);
+    while (this.counts && needsMore(this.counts)) await this.load();
+  }
+}
+
+/** Larger cases first, as far as their params tell, so that no browser is left with a long one at the end. */
+export function largestFirst(counters: readonly CaseCounter[]): CaseCounter[] {
+  const size = ({ planned }: CaseCounter) =>
+    Math.max(0, ...Object.values(planned.params).filter((value) => typeof value === 'number'));
+  return counters.toSorted((a, b) => size(b) - size(a));
+}

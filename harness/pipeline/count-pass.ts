@@ -1,0 +1,118 @@
+import { type ActiveInstrument, type Derived, type Mark, NeedsEveryFrame } from '../browser/instrument.js';
+import type { BrowserSlot } from '../browser/pool.js';
+import { Session } from '../browser/session.js';
+import type { Counts } from '../model/counts.js';
+import { FramegateError } from '../model/errors.js';
+import type { PlannedCase } from '../model/planned-case.js';
+import type { LoadOptions } from '../model/protocol.js';
+import type { Measurement } from '../model/result.js';
+import { allows } from '../model/settings.js';
+import { resolverFor } from '../sources/source-maps.js';
+
+/** What a count is asked for, besides the counts. */
+export type Detail = Partial<Pick<LoadOptions, 'causes' | 'profile'>>;
+
+interface Load {
+  surface: Pick<Measurement, 'api' | 'adapter'>;
+  nondeterminism: string[];
+  parts: Derived[];
+}
+
+const APIS = ['webgpu', 'webgl2', 'webgl'] as const;
+
+function mainSurface({ surfaces, planned }: Session) {
+  const drawn = surfaces.filter((each) => each.drawn);
+  const candidates = drawn.length === 0 && allows(planned.settings, 'blank') ? surfaces : drawn;
+  const [main] = APIS.flatMap((api) => candidates.filter((each) => each.api === api));
+  if (main) return main;
+  throw new FramegateError(
+    'It never drew with WebGL or WebGPU, so its canvas is blank and nothing was measured. Check that `frame` draws.',
+  );
+}
+
+/** Takes the page from its set-up to its teardown. */
+async function play(session: Session, mark: (at: Mark) => Promise<void>): Promise<Load['surface']> {
+  await session.warmUp(() => mark('firstFrame'));
+  await mark('warm');
+  let measured = 0;
+  await session.play(async (mayBeLast) => {
+    await session.step({ mayBeLast, measured: measured++ });
+    await mark('frame');
+  });
+  await mark('end');
+  await session.inspect();
+  const { api, adapter } = mainSurface(session);
+  if (session.planned.kind === 'scenario' && (await session.dispose())) {
+    await mark('disposed');
+    await session.inspect();
+  }
+  return { api, adapter };
+}
+
+/** One load with these instruments in it. */
+async function load(
+  browser: BrowserSlot,
+  planned: PlannedCase,
+  instruments: readonly ActiveInstrument[],
+  options: LoadOptions,
+): Promise<Load> {
+  const attach = async (session: Session, instrument: ActiveInstrument) => ({
+    instrument,
+    recorder: await instrument.attach(session, options),
+    artifact: undefined as unknown,
+  });
+  const attached: Awaited<ReturnType<typeof attach>>[] = [];
+  const beforeLoad = async (session: Session) => {
+    for (const instrument of instruments) attached.push(await attach(session, instrument));
+  };
+  const counting = { ...options, instruments: instruments.map(({ id }) => id) };
+  return Session.use(browser, planned, { counting, beforeLoad }, async (session) => {
+    const surface = await play(session, async (at) => {
+      for (const { recorder } of attached) await recorder.mark?.(at);
+    });
+    const { realms } = session.status;
+    const notes = [...realms.flatMap((realm) => realm.notes), ...session.tab.loads.notes];
+    for (const each of attached) each.artifact = await each.recorder.collect();
+    for (const each of attached) if (each.recorder.study) each.artifact = await each.recorder.study(each.artifact);
+    const sources = resolverFor(planned.site);
+    const parts = await Promise.all(attached.map(({ instrument, artifact }) => instrument.derive(artifact, sources)));
+    return { surface, nondeterminism: realms.flatMap((realm) => realm.nondeterminism), parts: [...parts, { notes }] };
+  });
+}
+
+function joinLoads(loads: [Load, ...Load[]], { causes = false, profile = false }: Detail): Counts {
+  const parts = loads.flatMap((each) => each.parts);
+  const measurement: Measurement = { ...loads[0].surface, metrics: {}, calls: { startup: {}, frame: {} } };
+  for (const { causes, tables, advice, notes, metrics, series, ...rest } of parts) {
+    Object.assign(measurement.metrics, metrics);
+    Object.assign(measurement, rest, series && { series: { ...measurement.series, ...series } });
+  }
+  return {
+    measurement,
+    loads: 1,
+    ...(causes && { causes: Object.assign({}, ...parts.map((part) => part.causes)) }),
+    ...(profile && { profile: Object.assign({}, ...parts.map((part) => part.tables)) }),
+    advice: parts.flatMap(({ advice = [] }) => advice),
+    notes: [...new Set(parts.flatMap(({ notes = [] }) => notes))],
+    nondeterminism: [...new Set(loads.flatMap((each) => each.nondeterminism))],
+  };
+}
+
+/** Counts a case once with every instrument: in one load, and in one more for each that needs its own. */
+export async function countOnce(
+  browser: BrowserSlot,
+  planned: PlannedCase,
+  instruments: readonly ActiveInstrument[],
+  detail: Detail = {},
+): Promise<Counts> {
+  const options = { causes: false, profile: false, ...detail, everyFrame: planned.action !== undefined };
+  const loadWith = (group: ActiveInstrument[]) =>
+    load(browser, planned, group, options).catch((error: unknown) => {
+      if (!(error instanceof NeedsEveryFrame) || options.everyFrame) throw error;
+      options.everyFrame = true;
+      return load(browser, planned, group, options);
+    });
+  const loads: [Load, ...Load[]] = [await loadWith(instruments.filter((each) => each.load === 'shared'))];
+  for (const each of instruments) if (each.load === 'own') loads.push(await loadWith([each]));
+  return joinLoads(loads, detail);
+}

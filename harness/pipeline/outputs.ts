@@ -1,0 +1,39 @@
+import { join } from 'node:path';
+import { bencherJson } from '../../reports/bencher.js';
+import { benchmarkActionJson } from '../../reports/benchmark-action.js';
+import { htmlReport } from '../../reports/html.js';
+import { junitXml } from '../../reports/junit.js';
+import { summaryMarkdown } from '../../reports/summary.js';
+import { buildTrends } from '../judge/trends.js';
+import type { Run } from '../model/result.js';
+import { historyEntry, readHistory, recordHistory } from '../store/history.js';
+import { writeResult } from '../store/results.js';
+import { readBundle } from '../system/bundles.js';
+import { writeStored } from '../system/stored-file.js';
+
+/**
+ * Writes the result and every report, and adds the run to the history unless `record` is false. History files that had
+ * to be skipped are named in `run.notes`, so that whatever shows the run afterwards names them too.
+ */
+export async function writeOutputs(
+  run: Run,
+  folders: { out: string; history: string },
+  { record = true, shards }: { record?: boolean; shards?: Run[] } = {},
+): Promise<void> {
+  const entry = historyEntry(run, shards);
+  const { entries, skipped } = await readHistory(folders.history);
+  const ownNotes = run.notes?.filter((note) => !note.startsWith('The history file '));
+  if (ownNotes || skipped.length > 0) run.notes = [...(ownNotes ?? []), ...skipped];
+  await writeResult(join(folders.out, 'result.json'), run);
+
+  const trends = buildTrends(entry, entries);
+  const reports = {
+    'report.html': htmlReport(run, trends, { script: readBundle('report.js'), style: readBundle('report.css') }),
+    'summary.md': summaryMarkdown(run, trends),
+    'junit.xml': junitXml(run),
+    'benchmark-action.json': benchmarkActionJson(run),
+    'bencher.json': bencherJson(run),
+  };
+  await Promise.all(Object.entries(reports).map(([name, text]) => writeStored(join(folders.out, name), text)));
+  if (record) await recordHistory(folders.history, entry);
+}

@@ -1,0 +1,157 @@
+import { basename } from 'node:path';
+import * as z from 'zod';
+import type { BrowserPool } from '../browser/pool.js';
+import { Session } from '../browser/session.js';
+import type { CheckedConfig } from '../config/config.js';
+import { expectationSchema, pageFunction, paramValue } from '../config/expectation.js';
+import { FramegateError, messageOf } from '../model/errors.js';
+import { LIMITS } from '../model/limits.js';
+import type { PlannedCase } from '../model/planned-case.js';
+import type { BoundRequest } from '../model/protocol.js';
+import type { Case, Params } from '../model/result.js';
+import { loadSettingsShape, resolveSettings } from '../model/settings.js';
+import type { Site } from '../model/site.js';
+import { settingsObject, validate } from '../model/validation.js';
+import { foldCase } from '../system/file-names.js';
+import { caseId, combinations, resolveChecks } from '../targets/cases.js';
+import type { Target } from '../targets/project.js';
+import { openSite } from '../targets/site.js';
+import type { Tree } from '../targets/tree.js';
+
+export interface Plan {
+  cases: PlannedCase[];
+  /** An errored case for each target that did not build or is not valid. Its real cases are unknown. */
+  broken: Case[];
+  /** The target that each site serves. */
+  targets: ReadonlyMap<Site, Target>;
+  close(): void;
+}
+
+const scenarioSchema = settingsObject({
+  name: z.string().min(1),
+  params: z.record(z.string(), z.array(paramValue).min(1, 'A param needs at least one value')).optional(),
+  setup: pageFunction,
+  expect: z.array(expectationSchema).optional(),
+  ...loadSettingsShape,
+});
+
+/** A scenario imports browser code, so a page describes it. */
+async function scenarioCases(path: string, site: Site, pool: BrowserPool): Promise<PlannedCase[]> {
+  const blank = {
+    id: path,
+    scenario: path,
+    params: {},
+    kind: 'scenario',
+    site,
+    checks: [],
+  } satisfies Partial<PlannedCase>;
+  return pool.counting((browser) =>
+    Session.use(browser, { ...blank, settings: resolveSettings('scenario', {}) }, {}, async ({ tab }) => {
+      const described = JSON.parse(await tab.call(z.string(), 'scenario.describe'));
+      if (described === null)
+        throw new FramegateError('It exports no scenario. Write `export default defineScenario({ … })`.');
+      const { name, params: lists = {}, expect = [], ...given } = validate(scenarioSchema, described, 'The scenario');
+      const cases = combinations(lists);
+      const evaluate = (requests: BoundRequest[]) => tab.call(z.array(z.unknown()), 'scenario.bounds', requests);
+      const checks = await resolveChecks({ name, lists, cases }, expect, evaluate);
+      const settings = resolveSettings('scenario', given);
+      return cases.map((params, index) => ({
+        ...blank,
+        id: caseId(name, params),
+        scenario: name,
+        params,
+        settings,
+        checks: checks[index] ?? [],
+      }));
+    }),
+  );
+}
+
+async function pageCases(
+  { name, page }: Extract<Target, { name: string }>,
+  site: Site,
+  config: CheckedConfig,
+): Promise<PlannedCase[]> {
+  const { actions = {}, expect = [], ready, settled, prepare } = page;
+  const lists = page.actions ? { action: Object.keys(actions) } : ({} as Record<string, string[]>);
+  const cases: Params[] = [{}, ...Object.keys(actions).map((action) => ({ action }))];
+  const evaluate = (requests: BoundRequest[]) =>
+    requests.map(({ expectation, key, params }) => Reflect.get(expect[expectation] ?? {}, key)(params));
+  const checks = await resolveChecks({ name, lists, cases }, expect, evaluate);
+  const shared = {
+    scenario: name,
+    kind: 'page',
+    site,
+    settings: resolveSettings('page', page, config),
+    ready,
+    settled,
+    prepare,
+  } as const;
+  return cases.map((params, index) => ({
+    ...shared,
+    id: caseId(name, params),
+    params,
+    checks: checks[index] ?? [],
+    action: params.action === undefined ? undefined : actions[String(params.action)],
+  }));
+}
+
+/** Ids name baselines, so two may not be equal, nor may two scenarios' files be one on a disk that ignores case. */
+function checkIds(cases: PlannedCase[]): void {
+  if (cases.length > LIMITS.cases) {
+    throw new FramegateError(`There are ${cases.length} cases, over the limit of ${LIMITS.cases}. Name fewer targets.`);
+  }
+  const ids = new Set<string>();
+  const names = new Map<string, PlannedCase>();
+  for (const each of cases) {
+    const key = foldCase(each.scenario);
+    const first = names.get(key) ?? each;
+    if (first.site !== each.site) {
+      const both =
+        first.scenario === each.scenario
+          ? `"${each.scenario}"`
+          : `"${first.scenario}" and "${each.scenario}", which differ only in case`;
+      throw new FramegateError(`Two targets are named ${both}. Give one of them another \`name\`.`);
+    }
+    if (ids.has(each.id))
+      throw new FramegateError(`Two cases have the id "${each.id}". Remove the repeated param value.`);
+    names.set(key, first);
+    ids.add(each.id);
+  }
+}
+
+/** Serves each target from `tree` and lists its cases. A target that is broken does not stop the others. */
+export async function makePlan(targets: Target[], tree: Tree, config: CheckedConfig, pool: BrowserPool): Promise<Plan> {
+  const sites = new Map<Site, Target>();
+  const close = () => {
+    for (const site of sites.keys()) site.close();
+  };
+  const planTarget = async (target: Target): Promise<PlannedCase[] | Case> => {
+    try {
+      const site = await openSite(target, tree, config);
+      sites.set(site, target);
+      return await (target.kind === 'scenario'
+        ? scenarioCases(target.path, site, pool)
+        : pageCases(target, site, config));
+    } catch (error) {
+      const id = target.kind === 'scenario' ? basename(target.path).replace(/\.scenario\.\w+$/, '') : target.name;
+      return {
+        id,
+        scenario: id,
+        params: {},
+        verdict: 'error',
+        error: `${target.path}: ${messageOf(error)}`,
+        findings: [],
+      };
+    }
+  };
+  const planned = await Promise.all(targets.map(planTarget));
+  const cases = planned.flatMap((each) => (Array.isArray(each) ? each : []));
+  try {
+    checkIds(cases);
+  } catch (error) {
+    close();
+    throw error;
+  }
+  return { cases, broken: planned.flatMap((each) => (Array.isArray(each) ? [] : [each])), targets: sites, close };
+}

@@ -1,0 +1,100 @@
+import { join, resolve } from 'node:path';
+import { Network } from '../browser/network/network.js';
+import { BrowserPool } from '../browser/pool.js';
+import { loadInstruments } from '../instruments/selection.js';
+import { FramegateError, messageOf } from '../model/errors.js';
+import { type Environment, FORMAT, type Run } from '../model/result.js';
+import { runVerdict } from '../model/verdict.js';
+import { headCommit } from '../revisions/head-commit.js';
+import { describeMachine, PLATFORM } from '../system/machine.js';
+import { loadProject, type Project } from '../targets/project.js';
+import type { Equipment } from './case-counter.js';
+import { DEFAULT_OUT, isCi, type SharedOptions } from './options.js';
+import { writeOutputs } from './outputs.js';
+
+/** What a command has to work with. */
+export interface RunContext extends Equipment {
+  project: Project;
+  /** Resolves once the browser has started. Set `busy` on it before timing. */
+  environment: Promise<Environment>;
+  /** The absolute folders that the run writes to. */
+  folders: { out: string; history: string };
+  progress(message: string): void;
+}
+
+export type Outcome = Pick<Run, 'cases'> & Partial<Pick<Run, 'commit' | 'sides' | 'shard' | 'notes' | 'error'>>;
+
+/**
+ * The frame around `run` and `compare`: loads the project, lends the browsers, and writes the outputs. Whatever stops
+ * the work becomes the run's `error`, so that the last run's passing result never stays behind.
+ */
+export async function withRunContext(
+  options: SharedOptions,
+  work: (context: RunContext) => Promise<Outcome>,
+  known: Pick<Run, 'sides'> = {},
+): Promise<Run> {
+  const started = new Date();
+  const out = resolve(options.cwd ?? '.', options.out ?? DEFAULT_OUT);
+  const folders = { out, history: resolve(options.cwd ?? '.', options.history ?? join(out, 'history')) };
+  const environment: Environment = {
+    gpu: options.gpu ?? 'swiftshader',
+    browser: 'unknown',
+    platform: PLATFORM,
+    machine: describeMachine(),
+  };
+  let pool: BrowserPool | undefined;
+  let network: Network | undefined;
+  let commit: Promise<Run['commit']> | undefined;
+  let outcome: Outcome;
+  try {
+    const project = await loadProject(options);
+    const instruments = await loadInstruments(project.config.instruments);
+    pool = await BrowserPool.open(
+      options,
+      instruments.flatMap(({ browserFlags = [] }) => browserFlags),
+    );
+    const ready = pool.version().then((browser) => Object.assign(environment, { browser }));
+    // The work awaits it, unless the work fails first.
+    ready.catch(() => {});
+    network = new Network(project, options.record ? 'record' : isCi(options) ? 'refuse' : 'live');
+    pool.useNetwork(network);
+    commit = headCommit(project.root);
+    outcome = await work({
+      project,
+      pool,
+      instruments,
+      environment: ready,
+      folders,
+      progress: options.onProgress ?? (() => {}),
+    });
+  } catch (error) {
+    const isUsers = error instanceof FramegateError;
+    outcome = {
+      cases: [],
+      error: isUsers ? error.message : `An unexpected fault in framegate: ${(error as Error)?.stack ?? error}`,
+    };
+  }
+  const closing = pool?.close();
+  try {
+    const notes = (await network?.close()) ?? [];
+    if (notes.length > 0) outcome.notes = [...(outcome.notes ?? []), ...notes];
+  } catch (error) {
+    outcome.error = [outcome.error ?? [], messageOf(error)].flat().join('\n');
+  }
+  const { cases, ...rest } = outcome;
+  const seconds = (Date.now() - started.getTime()) / 1000;
+  const run: Run = {
+    format: FORMAT,
+    verdict: runVerdict(outcome),
+    startedAt: started.toISOString(),
+    seconds,
+    environment,
+    commit: await commit,
+    ...(options.shard && { shard: { ...options.shard, orphans: [] } }),
+    ...known,
+    ...rest,
+    cases,
+  };
+  await writeOutputs(run, folders).finally(() => closing);
+  return run;
+}

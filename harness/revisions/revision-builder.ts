@@ -1,0 +1,224 @@
+import { existsSync, lstatSync, realpathSync, rmSync, statSync } from 'node:fs';
+import { cp } from 'node:fs/promises';
+import { basename, delimiter, dirname, join, relative, sep } from 'node:path';
+import { FramegateError } from '../model/errors.js';
+import { counterpart, isWithin, upwards } from '../system/paths.js';
+import type { Cache } from './cache.js';
+import { allFiles, attachHistory, checkOut, copyFiles, initialisedSubmodules, workingFiles } from './checkout.js';
+import { type Dependencies, findMismatch, installFolder, isInstalled, readDependencies } from './dependencies.js';
+import { InstalledModules, isLink, link } from './modules.js';
+import { runCommandLine } from './program.js';
+import { installPublished, type Published } from './published.js';
+import { envOutsideHook, findCommit, findRepository } from './repository.js';
+import type { Revision } from './revision.js';
+import { swapInTree } from './swap.js';
+
+export interface Commands {
+  install?: string;
+  build?: string;
+}
+
+/** A revision on disk, ready to be bundled and served. */
+export interface Prepared {
+  /** The top of the repository, or of its copy. */
+  top: string;
+  /** The project's folder in it. */
+  root: string;
+  swap?: Published;
+  /** Folders of another tree's packages that this one links to, since it needs the very same. */
+  borrowed: string[];
+  notes: string[];
+}
+
+export interface WorkshopOptions {
+  project: string;
+  cache: Cache;
+  /** Folders that a run writes to, which are no part of any revision. */
+  outputs?: readonly string[];
+  onProgress?: (message: string) => void;
+}
+
+/** A revision's files, before anything is installed. */
+interface Source {
+  key: unknown;
+  top: string;
+  files: readonly string[];
+  commit?: string;
+  write(into: string): Promise<void>;
+}
+
+/** Turns the revisions of one project into trees. It only ever reads the project. */
+export class RevisionBuilder {
+  private constructor(
+    private readonly options: WorkshopOptions,
+    /** The top of the user's repository. */
+    readonly top: string,
+    private readonly repository: string | undefined,
+  ) {}
+
+  static async open(options: WorkshopOptions): Promise<RevisionBuilder> {
+    const project = realpathSync(options.project);
+    const repository = await findRepository(project);
+    return new RevisionBuilder({ ...options, project }, repository ?? installFolder(project) ?? project, repository);
+  }
+
+  /** The top of a revision's files, with the working tree's packages: enough to read its config. */
+  async sourcesOf(revision: Revision): Promise<string> {
+    return revision.kind === 'commit' ? (await this.commitSource(revision.hash)).top : this.top;
+  }
+
+  /** With `renewsStale`, a working tree whose packages are out of date gets the ones that it asks for. */
+  async prepare(revision: Revision, commands: Commands = {}, renewsStale = false): Promise<Prepared> {
+    const { cache, project, onProgress } = this.options;
+    const swap = revision.kind === 'npm' ? await installPublished(cache, project, revision, onProgress) : undefined;
+    const isUsable = (has?: Dependencies) => !has || isInstalled(has, ['framegate', ...(swap ? [swap.name] : [])]);
+    const hasCommands = commands.install !== undefined || commands.build !== undefined;
+    const notes: string[] = [];
+    if (revision.kind !== 'commit' && !hasCommands) {
+      const has = readDependencies(this.top, project, [relative(this.top, join(project, 'package.json'))]);
+      const stale = has && !swap && findMismatch(has);
+      const remedy = renewsStale ? 'It was measured with a fresh install instead.' : 'Install them again.';
+      if (stale) notes.push(`The working tree's packages are out of date: ${stale}. ${remedy}`);
+      if (isUsable(has) && !(stale && renewsStale)) return { top: this.top, root: project, swap, borrowed: [], notes };
+    }
+
+    const { label } = revision;
+    const working = await this.workingSource();
+    const source = revision.kind === 'commit' ? await this.commitSource(revision.hash) : working;
+    const [needs, has] = [source, working].map(({ top, files }) => readDependencies(top, this.projectIn(top), files));
+    const isVendored = source !== working && !this.modulesIn(source.top, needs).every(isLink);
+    let donor: InstalledModules | undefined;
+    if (commands.install === undefined && (!needs || needs.isShareable || isVendored)) {
+      const isSame =
+        !needs || isVendored || (needs.fingerprint === has?.fingerprint && isUsable(has) && !findMismatch(has));
+      const lender = isSame ? this.top : await this.sharedInstall(source, needs, label);
+      donor = new InstalledModules(lender, this.ownersIn(source.top, needs));
+    }
+    const mustCopy = hasCommands || donor?.linksToSources();
+    const key = [source.key, relative(this.top, project), commands, swap?.folder, donor?.state()];
+    const top = await this.entry('tree', key, async (into) => {
+      onProgress?.(`preparing ${label}`);
+      await source.write(into);
+      if (hasCommands || !donor) await this.attach(source, into);
+      if (donor) donor.lend(into, mustCopy ? 'copy' : 'link');
+      else await this.install(source, needs, into, label, commands.install);
+      if (swap && hasCommands) swapInTree(swap, into, this.projectIn(into));
+      if (commands.build !== undefined) await this.runStep('build', commands.build, into, this.projectIn(into), label);
+    });
+    return { top, root: this.projectIn(top), swap, borrowed: mustCopy ? [] : (donor?.realFolders() ?? []), notes };
+  }
+
+  private projectIn(top: string): string {
+    return counterpart(this.options.project, this.top, top);
+  }
+
+  /** The folders, relative to the top, whose node_modules the project imports from. */
+  private ownersIn(top: string, needs?: Dependencies): string[] {
+    return [...upwards(this.projectIn(top), top), ...(needs?.manifests.keys() ?? [])].map((each) =>
+      relative(top, each),
+    );
+  }
+
+  private modulesIn(top: string, needs?: Dependencies): string[] {
+    return this.ownersIn(top, needs)
+      .map((owner) => join(top, owner, 'node_modules'))
+      .filter(existsSync);
+  }
+
+  /** A tree lies as deep in its entry as the repository does on disk, so that what it reaches by ".." can be there. */
+  private async entry(kind: string, key: unknown, fill: (top: string) => Promise<void>): Promise<string> {
+    const above = upwards(this.top).slice(1);
+    const outer = above.map((folder) => join(folder, 'node_modules')).filter(existsSync);
+    const topIn = (folder: string) => join(folder, ...above.slice(1).map(() => '_'), basename(this.top) || '_');
+    const folder = await this.options.cache.entry(kind, [this.top, outer, key], async (into) => {
+      for (const [level, original] of above.entries()) {
+        const [modules, place] = [join(original, 'node_modules'), upwards(topIn(into))[level + 1]];
+        if (place && outer.includes(modules)) link(join(place, 'node_modules'), modules);
+      }
+      await fill(topIn(into));
+    });
+    return topIn(folder);
+  }
+
+  private async commitSource(commit: string): Promise<Source> {
+    const write = (into: string) => checkOut(this.top, commit, into);
+    const key = [commit, await initialisedSubmodules(this.top)];
+    const modules = new InstalledModules(this.top, this.ownersIn(this.top));
+    const top = await this.entry('commit', [key, this.modulesIn(this.top)], async (into) => {
+      await write(into);
+      modules.lend(into, 'link');
+    });
+    return { key, top, files: await allFiles(top), commit, write };
+  }
+
+  private async workingSource(): Promise<Source> {
+    const { cache, project, outputs = [] } = this.options;
+    const foreign = [cache.folder, ...outputs].filter((folder) => !isWithin(folder, project));
+    const files = (await workingFiles(this.top)).filter(
+      (file) => !foreign.some((each) => isWithin(each, join(this.top, file))),
+    );
+    const commit = this.repository && (await findCommit(this.top, 'HEAD'));
+    const stamp = (file: string) => {
+      const stats = lstatSync(join(this.top, file), { throwIfNoEntry: false });
+      return [file, stats?.size, stats?.mtimeMs, stats?.ctimeMs];
+    };
+    const key = { toJSON: () => [commit, files.map(stamp)] };
+    return { key, top: this.top, files, commit, write: (into) => copyFiles(this.top, files, into) };
+  }
+
+  /** One install for all revisions that need the same packages, as most in a bisect do. */
+  private sharedInstall(source: Source, needs: Dependencies, label: string): Promise<string> {
+    return this.entry('install', [needs.fingerprint], async (into) => {
+      await source.write(into);
+      await this.attach(source, into);
+      await this.install(source, needs, into, label);
+    });
+  }
+
+  private async attach({ commit }: Source, into: string): Promise<void> {
+    if (commit) await attachHistory(this.top, commit, into);
+  }
+
+  private async install(source: Source, needs: Dependencies | undefined, into: string, label: string, own?: string) {
+    // A tarball that git ignores, or a package beside the repository, is in no revision.
+    for (const path of needs?.localPaths ?? []) {
+      if (
+        relative(source.top, path)
+          .split(sep)
+          .filter((part) => part === '..').length >= upwards(this.top).length
+      )
+        continue;
+      const [original, place] = [counterpart(path, source.top, this.top), counterpart(path, source.top, into)];
+      if (existsSync(place) || !existsSync(original)) continue;
+      if (statSync(original).isFile()) await cp(original, place);
+      else if (!isWithin(this.top, original)) link(place, original);
+    }
+    // An install must not write through a committed link to someone's packages.
+    for (const path of this.modulesIn(into)) if (isLink(path)) rmSync(path);
+    if (own !== undefined) await this.runStep('install', own, into, this.projectIn(into), label);
+    else if (needs)
+      await this.runStep('install', needs.command, into, counterpart(needs.folder, source.top, into), label);
+  }
+
+  private async runStep(step: keyof Commands, line: string, top: string, cwd: string, label: string): Promise<void> {
+    if (!existsSync(cwd)) return;
+    this.options.onProgress?.(`running \`${line}\` for ${label}`);
+    // What `npm run` tells its scripts describes the user's own tree.
+    const inherited = Object.entries(envOutsideHook()).filter(
+      ([name]) => !/^(path|init_cwd|npm_(package_.*|lifecycle_.*|config_local_prefix))$/i.test(name),
+    );
+    const bins = upwards(cwd, top).map((folder) => join(folder, 'node_modules', '.bin'));
+    const env = {
+      ...Object.fromEntries(inherited),
+      PATH: [...bins, process.env.PATH].join(delimiter),
+      GIT_CEILING_DIRECTORIES: dirname(top),
+      YARN_NODE_LINKER: 'node-modules',
+      YARN_ENABLE_IMMUTABLE_INSTALLS: 'false',
+    };
+    const { ok, tail } = await runCommandLine(line, { cwd, env });
+    if (ok) return;
+    throw new FramegateError(
+      `\`${line}\` failed for ${label}:\n${tail}\nIt ran in a fresh copy, without the files that git ignores. Mend that revision, or set \`${step}\` in the config to a command that works there.`,
+    );
+  }
+}

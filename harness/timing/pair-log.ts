@@ -1,0 +1,114 @@
+import { median } from 'simple-statistics';
+import type { BrowserSlot } from '../browser/pool.js';
+import { measurable } from '../judge/timing.js';
+import { type PairedSeries, steadyMeans } from '../judge/timing-turns.js';
+import { affordableWindow, comparesAlike, type FrameWindow } from '../judge/timing-window.js';
+import type { PlannedCase } from '../model/planned-case.js';
+import type { FrameTimes } from '../model/protocol.js';
+import type { Timing } from '../model/result.js';
+import { type Load, mapSides, type PairPlan, type Side, type Sides, timePair } from './pair.js';
+import type { PairTimes } from './sampler.js';
+import { summariseFrames, type Times } from './timing-pass.js';
+
+const PAIRS_KEPT = 9;
+/** Start-up is only shown, so most pairs save the time that it takes to measure it. */
+const STARTUP_EVERY = 3;
+const FRAME_PARTS = { 'time.cpu': 'cpu', 'time.frame': 'frame', 'time.gpu': 'gpu' } as const;
+
+/** A load's frames leave out the first one, which is timed as start-up. */
+function framesIn(loads: Sides<Load>, { warmup, measure }: FrameWindow): Sides<FrameTimes[]> {
+  const start = Math.max(0, warmup - 1);
+  return mapSides((side) => loads[side].frames.slice(start, start + measure));
+}
+
+function partOf(frames: Sides<FrameTimes[]>, part: keyof FrameTimes): PairedSeries {
+  return mapSides((side) => frames[side].flatMap((times) => times[part] ?? []));
+}
+
+function seriesOf(loads: Sides<Load>, window: FrameWindow): Record<string, PairedSeries> {
+  const frames = framesIn(loads, window);
+  const ofFrames = Object.entries(FRAME_PARTS).map(([metric, part]) => [metric, partOf(frames, part)] as const);
+  const ofTasks = Object.keys(loads.head.tasks).map(
+    (metric) => [metric, mapSides((side) => loads[side].tasks[metric] ?? [])] as const,
+  );
+  return Object.fromEntries([...ofFrames, ...ofTasks].filter(([, { base, head }]) => base.length * head.length > 0));
+}
+
+/** The pairs of one case. They warm up in full until they have shown that fewer frames will do. */
+export class PairLog {
+  /** The frames of the next pair. */
+  window: FrameWindow;
+  readonly #recent: Sides<Load>[] = [];
+  #pairs = 0;
+  #affordable: FrameWindow | undefined;
+  #series = mapSides((): Times['series'] => ({}));
+
+  constructor(
+    readonly browser: BrowserSlot,
+    readonly cases: Sides<PlannedCase>,
+  ) {
+    const { action, settings } = cases.head;
+    this.window = { warmup: settings.warmup, measure: action ? Infinity : settings.measure };
+    // An action is played as it was written.
+    if (action) this.#affordable = this.window;
+  }
+
+  /** One more pair, which is not kept as a sample. */
+  play(plan: Pick<PairPlan, 'timesStartup' | 'onProfiles'>): Promise<Sides<Load>> {
+    const measure = (soFar: Sides<Load>) => {
+      const warmupFrames = mapSides((side) => soFar[side].frames);
+      this.#affordable ??= affordableWindow(this.window, partOf(warmupFrames, 'frame'));
+      this.window = { ...this.window, measure: this.#affordable.measure };
+      return this.window.measure;
+    };
+    return timePair(this.browser, this.cases, { ...plan, warmup: this.window.warmup, measure });
+  }
+
+  /** `needsStartup` puts `time.firstFrame` in every pair. */
+  async measure(needsStartup = false): Promise<PairTimes> {
+    const timesStartup = this.#pairs++ % STARTUP_EVERY === 0 || needsStartup;
+    const loads = await this.play({ timesStartup });
+    const { window } = this;
+    const earlier = this.#recent.map((each) => seriesOf(each, window));
+    if (this.#recent.push(loads) > PAIRS_KEPT) this.#recent.shift();
+    this.#shortenWarmup();
+
+    const frames = framesIn(loads, window);
+    const summaries = mapSides((side) => summariseFrames(frames[side]));
+    this.#series = mapSides((side) => summaries[side].series);
+    const times: PairTimes = {};
+    for (const [metric, series] of Object.entries(seriesOf(loads, window))) {
+      const before = earlier.flatMap((each) => each[metric] ?? []);
+      times[metric] = steadyMeans(metric, series, before);
+    }
+    const shown = mapSides((side) => ({ 'time.firstFrame': loads[side].firstFrame, ...summaries[side].metrics }));
+    for (const metric of ['time.frameP95', 'time.frameMax', 'time.firstFrame']) {
+      const { base, head } = mapSides((side): number | undefined => Reflect.get(shown[side], metric));
+      if (base !== undefined && head !== undefined) times[metric] = { base, head };
+    }
+    return times;
+  }
+
+  /** A side's times. They lie around the sides' common level, so that their quotient is the tested ratio. */
+  timesOf(side: Side, pairs: readonly PairTimes[], timing: Record<string, Timing>): Times {
+    const metrics = Object.entries(timing).map(([metric, { ratio }]) => {
+      const times = pairs.flatMap((pair) => pair[metric] ?? []);
+      const level = median(
+        times.map(({ base, head }) => Math.sqrt(measurable(metric, base) * measurable(metric, head))),
+      );
+      return [metric, level * ratio ** (side === 'head' ? 0.5 : -0.5)];
+    });
+    return { metrics: Object.fromEntries(metrics), series: this.#series[side] };
+  }
+
+  #shortenWarmup(): void {
+    const [full, short] = [this.window, this.#affordable];
+    if (!short || short.warmup === full.warmup) return;
+    const stretches = (part: keyof FrameTimes) =>
+      this.#recent.map((loads) => ({
+        early: partOf(framesIn(loads, short), part),
+        measured: partOf(framesIn(loads, full), part),
+      }));
+    if (comparesAlike(stretches('cpu')) && comparesAlike(stretches('frame'))) this.window = short;
+  }
+}

@@ -1,0 +1,68 @@
+import { max, mean, median, quantile } from 'simple-statistics';
+import * as z from 'zod';
+import type { BrowserSlot } from '../browser/pool.js';
+import { Session } from '../browser/session.js';
+import { FramegateError, messageOf } from '../model/errors.js';
+import type { PlannedCase } from '../model/planned-case.js';
+import type { FrameTimes } from '../model/protocol.js';
+import { readBundle } from '../system/bundles.js';
+import { FrameTimer, withoutWaits } from './frame-timer.js';
+
+export interface Times {
+  metrics: Record<string, number>;
+  series: Record<string, number[]>;
+}
+
+const TASK = { warmupMs: 10, ms: 30, samples: 5 };
+
+/** Readies a scenario's tasks for `timeTask`, and gives their names. */
+export async function loadTasks({ tab }: Session): Promise<string[]> {
+  const names = await tab.call(z.array(z.string()), 'scenario.taskNames');
+  if (names.length > 0) await tab.guard(tab.page.evaluate(`${readBundle('tasks.js')}\n//# sourceURL=framegate:tasks`));
+  return names;
+}
+
+/** The median milliseconds of one call, as tinybench finds it in about `milliseconds`. */
+export function timeTask({ tab }: Session, name: string, milliseconds: number, leastSamples = 1): Promise<number> {
+  return tab.call(z.number(), 'timeTask', name, milliseconds, leastSamples).catch((error: unknown) => {
+    if (error instanceof FramegateError) throw error;
+    throw new FramegateError(`The task "${name}" threw: ${messageOf(error).split('\n')[0]}\nMend it in the scenario.`);
+  });
+}
+
+export function summariseFrames(frames: FrameTimes[], typical = median): Times {
+  const [cpu, frame] = [frames.map((each) => each.cpu), frames.map((each) => each.frame)];
+  const gpu = frames.flatMap((each) => each.gpu ?? []);
+  return {
+    metrics: {
+      'time.cpu': typical(cpu),
+      'time.frame': typical(frame),
+      'time.frameP95': quantile(frame, 0.95),
+      'time.frameMax': max(frame),
+      ...(gpu.length > 0 && { 'time.gpu': typical(gpu) }),
+    },
+    series: { 'time.frame': frame, 'time.cpu': cpu },
+  };
+}
+
+/** One load of a case with no spy installed. */
+export function timeOnce(browser: BrowserSlot, planned: PlannedCase): Promise<Times> {
+  return Session.use(browser, planned, {}, async (session) => {
+    await session.warmUp();
+    const timer = await FrameTimer.start(session);
+    await session.play(() => timer.step());
+    // An action's work may all be in a few of its frames, which a median would hide.
+    const { metrics, series } = summariseFrames(withoutWaits(await timer.finish()), planned.action ? mean : median);
+    const tasks: Times['metrics'] = {};
+    for (const name of await loadTasks(session)) {
+      await timeTask(session, name, TASK.warmupMs);
+      tasks[`task.${name}`] = await timeTask(session, name, TASK.ms, TASK.samples);
+    }
+    await session.inspect();
+    const { firstFrame } = session.status;
+    return {
+      metrics: { ...metrics, ...(firstFrame !== undefined && { 'time.firstFrame': firstFrame }), ...tasks },
+      series,
+    };
+  });
+}

@@ -1,0 +1,27 @@
+import type { Case, Run } from '../../harness/model/result.js';
+import { sourceUrl } from '../links.js';
+import { profileTables } from '../profile.js';
+import { place } from '../wording.js';
+import { type Child, h } from './dom.js';
+import { outLink, section, table } from './parts.js';
+
+export function profileSection(run: Run, each: Case): Child {
+  const cards = profileTables(each).map(({ title, rows }) =>
+    h(
+      'div',
+      'card',
+      table({
+        label: title,
+        headings: [title, 'Line', 'Amount', 'Share'],
+        firstFigure: 2,
+        rows: rows.map(({ name, site, figure, share }) => [
+          name,
+          site && outLink(sourceUrl(run.commit, site), h('code', {}, place(site))),
+          figure,
+          share,
+        ]),
+      }),
+    ),
+  );
+  return cards.length > 0 && section('profile', 'Profile', 'Where the cost goes, largest first.', cards);
+}
