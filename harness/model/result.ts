@@ -36,6 +36,14 @@ const findingSchema = z.object({
   objects: z.array(z.object({ name: z.string(), count: z.number(), site: location.optional() })).optional(),
 });
 
+const diagnosisSchema = z.object({
+  message: z.string(),
+  /** Every metric that this cause moved. */
+  metrics: z.array(z.string()),
+  /** The user's own line. */
+  site: location.optional(),
+});
+
 const measurementSchema = z.object({
   api: apiSchema,
   adapter: z.string(),
@@ -78,6 +86,8 @@ const caseSchema = z.object({
   /** The other side in `compare`; in `run`, the baseline with this machine's recorded times. */
   base: measurementSchema.optional(),
   findings: z.array(findingSchema),
+  /** The failing findings, grouped by cause, largest first. */
+  diagnoses: z.array(diagnosisSchema).optional(),
   timing: z.record(z.string(), timingSchema).optional(),
   /** The metrics that the scenario's expectations name, which reports show first. */
   headline: z.array(z.string()).optional(),
@@ -133,6 +143,7 @@ export type Run = z.infer<typeof runSchema>;
 export type Case = z.infer<typeof caseSchema>;
 export type Measurement = z.infer<typeof measurementSchema>;
 export type Finding = z.infer<typeof findingSchema>;
+export type Diagnosis = z.infer<typeof diagnosisSchema>;
 export type CallSite = z.infer<typeof siteSchema>;
 export type Profile = z.infer<typeof profileSchema>;
 export type Timing = z.infer<typeof timingSchema>;
