@@ -100,6 +100,8 @@ export const PROGRAM_OPTIONS = {
   format: 'esm',
   target: 'node20',
   external: ['esbuild', ...NEVER_LOADED],
+  // Its main file is UMD, whose imports a bundler cannot follow.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   plugins: [withoutProxyAgent, withInstruments],
   // For the CommonJS packages in it.
   define: { __filename: 'import.meta.filename' },

@@ -1,3 +1,4 @@
+import { group } from 'd3-array';
 import { metricInfo } from '../harness/instruments/metrics.js';
 import { formatNumber, plural } from '../harness/model/format.js';
 import type { Case, Finding, Run } from '../harness/model/result.js';
@@ -33,14 +34,9 @@ export function worstFirst(cases: Case[]): Case[] {
   return ranked.sort((a, b) => a.rank - b.rank || b.size - a.size).map(({ each }) => each);
 }
 
-export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, [Item, ...Item[]]> {
-  const groups = new Map<string, [Item, ...Item[]]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
-}
+/** d3's `group`, typed for what it guarantees: no group is empty. */
+export const groupBy = <Item>(items: Item[], keyOf: (item: Item) => string) =>
+  group(items, keyOf) as Map<string, [Item, ...Item[]]>;
 
 /** What a finding is about, whatever its figures. */
 const subjectOf = ({ kind, metric, message }: Finding) => kind + (metric ?? message.replace(/[\d.,]+/g, ''));

@@ -1,3 +1,4 @@
+import stringWidth from 'string-width';
 import { plainLine } from './wording.js';
 
 const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
@@ -10,17 +11,19 @@ export type Line = Span[];
 export const styled = (style: Style | undefined, text: string): Span => ({ text, style });
 
 const textOf = (span: Span) => plainLine(typeof span === 'string' ? span : span.text);
-export const widthOf = (line: Line) => [...line.map(textOf).join('')].length;
+export const widthOf = (line: Line) => stringWidth(line.map(textOf).join(''));
 export const padding = (line: Line, width: number) => ' '.repeat(Math.max(0, width - widthOf(line)));
 
 /** Breaks at spaces only, so that paths and ids stay whole for clicking and searching. */
 export function wrap(text: string, indent: number, width: number, style?: Style): Line[] {
   return text.split(/\r?\n/).flatMap((paragraph) => {
     const lines: string[] = [];
+    let used = 0;
     for (const word of paragraph.split(' ')) {
-      const last = lines.at(-1);
-      if (last === undefined || indent + last.length + 1 + word.length > width) lines.push(word);
-      else lines[lines.length - 1] = `${last} ${word}`;
+      const size = stringWidth(word);
+      const fits = lines.length > 0 && used + 1 + size <= width;
+      lines.push(fits ? `${lines.pop()} ${word}` : word);
+      used = size + (fits ? used + 1 : indent);
     }
     return lines.map((line) => [' '.repeat(indent), styled(style, line)]);
   });

@@ -1,3 +1,4 @@
+import { group } from 'd3-array';
 import { sum } from 'simple-statistics';
 import type { SourceLine } from '../model/causes.js';
 import type { CallSite } from '../model/result.js';
@@ -23,19 +24,13 @@ const SMALLEST_SHARE = 0.15;
 
 type Weighed = FunctionSamples & { ms: number };
 
-function groupBy(functions: readonly Weighed[], keyOf: (each: Weighed) => string): Map<string, Weighed[]> {
-  const groups = new Map<string, Weighed[]>();
-  for (const each of functions) groups.set(keyOf(each), [...(groups.get(keyOf(each)) ?? []), each]);
-  return groups;
-}
-
 /** The head's groups with their growth over the base's, largest first. */
 function byGrowth(base: readonly Weighed[], head: readonly Weighed[], keyOf: (each: Weighed) => string) {
-  const total = (group: readonly Weighed[]) => sum(group.map(({ ms }) => ms));
-  const before = groupBy(base, keyOf);
-  return [...groupBy(head, keyOf)]
+  const total = (functions: readonly Weighed[]) => sum(functions.map(({ ms }) => ms));
+  const before = group(base, keyOf);
+  return [...group(head, keyOf)]
     .map(([key, now]) => ({ now, was: before.get(key) ?? [] }))
-    .map((group) => ({ ...group, growth: total(group.now) - total(group.was) }))
+    .map(({ now, was }) => ({ now, was, growth: total(now) - total(was) }))
     .sort((a, b) => b.growth - a.growth);
 }
 

@@ -1,3 +1,4 @@
+import { group } from 'd3-array';
 import { metricInfo } from '../instruments/metrics.js';
 import type { HistoryEntry } from '../model/history.js';
 import type { Commit } from '../model/result.js';
@@ -90,14 +91,8 @@ export function buildTrends(current: HistoryEntry, history: HistoryEntry[]): Tre
   const lanes: Trends['lanes'] = [];
   const laneIndices = new Map<string, number>();
   const lanesOf = (samples: Sample[], isTime: boolean) => {
-    const groups = new Map<string, { label: string; samples: Sample[] }>();
-    for (const sample of samples) {
-      const { key, label } = conditions(sample, isTime);
-      const group = groups.get(key) ?? { label, samples: [] };
-      groups.set(key, group);
-      group.samples.push(sample);
-    }
-    const found = [...groups.values()].map(({ label, samples }) => {
+    const found = [...group(samples, (sample) => conditions(sample, isTime).key).values()].map((samples) => {
+      const { label } = conditions(samples[0] as Sample, isTime);
       const runs = samples.map(({ run }) => run);
       const key = `${label}\n${runs}`;
       const lane = laneIndices.get(key) ?? lanes.push({ label, runs }) - 1;

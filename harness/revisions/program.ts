@@ -1,7 +1,8 @@
 import { type ChildProcess, type SpawnOptions, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import spawn from 'cross-spawn';
 import { onExit } from 'signal-exit';
-import { $ } from 'zx/core';
+import { messageOf } from '../model/errors.js';
 import { killGroup } from '../system/process-group.js';
 
 export interface Outcome {
@@ -29,25 +30,26 @@ export function stopPrograms(): void {
 }
 
 async function execute(start: (options: SpawnOptions) => ChildProcess, options: ProgramOptions): Promise<Outcome> {
-  // zx would quote the arguments for bash, which not every system has. Starting the process here needs no quoting.
-  const startOwn = () => {
-    const child = start({ ...options, stdio: ['ignore', 'pipe', 'pipe'], detached: !IS_WINDOWS, windowsHide: true });
-    child.stdout?.setEncoding('utf8');
-    running.add(child);
-    return child.once('close', () => running.delete(child));
-  };
+  const child = start({ ...options, stdio: ['ignore', 'pipe', 'pipe'], detached: !IS_WINDOWS, windowsHide: true });
+  running.add(child);
   const forget = onExit(stopPrograms);
-  const output = await $({
-    spawn: startOwn as typeof $.spawn,
-    shell: true,
-    quote: String,
-    quiet: true,
-    nothrow: true,
-  })`program`;
+  let stdout = '';
+  let printed = '';
+  child.stdout?.setEncoding('utf8').on('data', (text) => {
+    stdout += text;
+    printed += text;
+  });
+  child.stderr?.setEncoding('utf8').on('data', (text) => {
+    printed += text;
+  });
+  const [status] = await once(child, 'close').catch((error) => {
+    printed = `${messageOf(error)}. Is it installed and on the PATH?`;
+    return [];
+  });
+  running.delete(child);
   forget();
-  const printed = output.cause ? `${output.cause.message}. Is it installed and on the PATH?` : output.stdall;
   const lines = printed.trimEnd().split(/\r?\n/).slice(-15);
-  return { ok: output.ok, stdout: output.stdout, tail: lines.map((line) => `  ${line.slice(0, 300)}`).join('\n') };
+  return { ok: status === 0, stdout, tail: lines.map((line) => `  ${line.slice(0, 300)}`).join('\n') };
 }
 
 /** Runs a program with exactly these arguments. No shell reads them. */

@@ -1,10 +1,17 @@
+import rangeParser from 'range-parser';
 import type { Reply } from '../../model/exchange.js';
 
-/** The first and last byte that a Range header asks for. Undefined for none or several, which get the whole body. */
+/**
+ * The first and last byte that a Range header asks for, with none between them if it cannot be met. Undefined for
+ * no range or several, which get the whole body.
+ */
 export function parseRange(header: string | undefined, size: number): [first: number, last: number] | undefined {
-  const [, from = '', to = ''] = /^bytes=(\d*)-(\d*)$/.exec(header ?? '') ?? [];
-  if (from !== '') return [Number(from), Math.min(to === '' ? size : Number(to), size - 1)];
-  return to === '' ? undefined : [Math.max(0, size - Number(to)), size - 1];
+  if (!header?.startsWith('bytes=')) return undefined;
+  // range-parser refuses a suffix longer than the body, which in HTTP means all of it.
+  const within = header.replace(/(?<==-)\d+$/, (length) => String(Math.min(Number(length), size)));
+  const ranges = rangeParser(size, within);
+  if (ranges === -1) return [size, size - 1];
+  return ranges !== -2 && ranges.length === 1 && ranges[0] ? [ranges[0].start, ranges[0].end] : undefined;
 }
 
 /** The reply that holds `body`, the bytes from `first` of something `size` bytes long. */

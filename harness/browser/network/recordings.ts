@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
+import { group } from 'd3-array';
 import { isSecretName, scrubberOf, secretsInHeaders, withoutCredentials } from '../../model/credentials.js';
 import { type Exchange, keyOf, PAGE_ORIGIN, type Reply, type RequestKey, resourceOf } from '../../model/exchange.js';
 import { cutRange } from './ranges.js';
@@ -48,16 +49,6 @@ function keptHeaders({ headers }: Reply, request: OutsideRequest): Reply['header
   return kept;
 }
 
-function groupBy(exchanges: Iterable<Exchange>, nameOf: (exchange: Exchange) => string): Map<string, Exchange[]> {
-  const groups = new Map<string, Exchange[]>();
-  for (const each of exchanges)
-    groups
-      .set(nameOf(each), groups.get(nameOf(each)) ?? [])
-      .get(nameOf(each))
-      ?.push(each);
-  return groups;
-}
-
 function pick(exchanges: Exchange[], { range }: RequestKey, variant: string): Reply | undefined {
   const fitting = exchanges.filter((each) => (each.variant ?? variant) === variant);
   return (
@@ -97,7 +88,7 @@ export class Recordings {
   async findStored(request: OutsideRequest): Promise<Reply | undefined> {
     const { key, variant } = identify(request);
     const path = recordingPath(this.#root, request.url);
-    const stored = this.#stored.get(path) ?? readRecording(path).then((all) => groupBy(all, resourceOf));
+    const stored = this.#stored.get(path) ?? readRecording(path).then((all) => group(all, resourceOf));
     this.#stored.set(path, stored);
     return pick((await stored).get(resourceOf(key)) ?? [], key, variant);
   }
@@ -125,11 +116,11 @@ export class Recordings {
   async save(): Promise<number> {
     const scrub = scrubberOf(this.#secrets);
     const redacted = [...this.#fresh.values()].flat().map((each) => redact(each, scrub));
-    const exchanges = [...groupBy(redacted, keyOf).values()].flatMap(([first, ...others]) => {
+    const exchanges = [...group(redacted, keyOf).values()].flatMap(([first, ...others]) => {
       if (!first) return [];
       return others.every((each) => isSameReply(each, first)) ? [{ ...first, variant: undefined }] : [first, ...others];
     });
-    const files = groupBy(exchanges, ({ url }) => recordingPath(this.#root, url));
+    const files = group(exchanges, ({ url }) => recordingPath(this.#root, url));
     // One host's file that cannot be written does not cost the others theirs.
     const writes = [...files].map(([path, fresh]) => updateRecording(path, fresh));
     await Promise.allSettled(writes);

@@ -125,6 +125,8 @@ test('a mapped folder serves files and ranges, and nothing hidden or outside it'
   const get = (path, headers) => replay(project, ask(path, headers), { map: { [CDN]: 'vendor', [`${CDN}/x/`]: 'no' } });
   expect(await get('/a.bin?v=1', {})).toEqual([200, '0123456789']);
   expect(await get('/a.bin', { range: 'bytes=8-20' })).toEqual([206, '89']);
+  expect(await get('/a.bin', { range: 'bytes=-99' })).toEqual([206, '0123456789']);
+  expect(await get('/a.bin', { range: 'bytes=0-1,4-5' })).toEqual([200, '0123456789']);
   expect(await get('/a.bin', { range: 'bytes=10-' })).toEqual([416, '']);
   for (const path of ['/.env', '/..%2Foutside.txt', '/..%5Coutside.txt', '/%'])
     expect(await get(path, {})).toEqual([404, '']);
