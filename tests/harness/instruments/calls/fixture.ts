@@ -3,6 +3,7 @@ import { Counters } from '../../../../harness/instruments/calls/page/spies/count
 import { WEBGL_RULES } from '../../../../harness/instruments/calls/page/spies/webgl/rules.js';
 import { WEBGPU_INTERFACES } from '../../../../harness/instruments/calls/page/spies/webgpu/index.js';
 import { COUNTER_NAMES } from '../../../../harness/instruments/calls/spec.js';
+import { unobserved } from '../../../../harness/page/hooks/observation.js';
 import { installCompletion } from '../../../../harness/page/settling/completion.js';
 
 const counters = new Counters();
