@@ -60,3 +60,20 @@ export function pairsToProve(logRatios: readonly number[], claim: Claim, most: n
     );
   return suffices(most) ? Math.ceil(edgeOf(suffices, most, 0)) : most;
 }
+
+/**
+ * Symmetry alone cannot decide in three pairs, so a large change is proven from one more assumption: equal work gives a
+ * log ratio above x in at most (TAIL_SCALE / x)³ of pairs. That is 4% for a ratio of 1.5, and under 1% for 2.
+ */
+const TAIL_SCALE = 0.14;
+export const LARGE_CHANGE = Math.log(1.5);
+const FEWEST_LARGE_PAIRS = 3;
+
+/** Whether every pair so far, and at least three, lies far enough beyond the claim's bound to prove it. */
+export function isProvenLarge(logRatios: readonly number[], { side, bound, risk }: Claim): boolean {
+  const least = Math.min(...logRatios.map((value) => side * (value - bound)));
+  const pairs = logRatios.length;
+  // The looks after three, four, five… pairs get a half, a quarter, an eighth… of the risk.
+  const share = risk / 2 ** (pairs - FEWEST_LARGE_PAIRS + 1);
+  return pairs >= FEWEST_LARGE_PAIRS && least >= LARGE_CHANGE && (TAIL_SCALE / least) ** (3 * pairs) <= share;
+}

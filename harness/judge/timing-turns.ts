@@ -2,7 +2,7 @@ import { mean } from 'simple-statistics';
 import { isTask, measurable, type PairedTime } from './timing.js';
 
 /** One metric through one pair of loads: a time for each frame, or for each turn of a task. */
-export type PairedSeries = Record<keyof PairedTime, readonly number[]>;
+export type PairedSeries = Record<'base' | 'head', readonly number[]>;
 
 /** How far above its usual time a frame may be before the rest is put down to the machine. */
 const TOLERANCE = 1.25;
@@ -38,4 +38,15 @@ export function steadyMeans(metric: string, pair: PairedSeries, earlier: readonl
     return mean(times.map((ms, frame) => Math.min(ms, TOLERANCE * usualAt(frame) * quick + slack)));
   };
   return { base: steadyMean(pair.base), head: steadyMean(pair.head) };
+}
+
+/** The log ratio of the sides' quick frames, less what a step of the clock could explain. */
+export function quickRatio(metric: string, { base, head }: PairedSeries): number {
+  const slack = isTask(metric) ? 0 : CLOCK_SLACK_MS;
+  const over = (slow: readonly number[], fast: readonly number[]) =>
+    Math.max(
+      0,
+      Math.log(measurable(metric, lowerQuartile(slow) - slack) / measurable(metric, lowerQuartile(fast) + slack)),
+    );
+  return over(head, base) - over(base, head);
 }

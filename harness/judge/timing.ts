@@ -1,6 +1,6 @@
 import { median, medianAbsoluteDeviation } from 'simple-statistics';
 import type { Timing } from '../model/result.js';
-import { type Claim, edgeOf, isProven, pairsToProve } from './timing-evidence.js';
+import { type Claim, edgeOf, isProven, isProvenLarge, LARGE_CHANGE, pairsToProve } from './timing-evidence.js';
 
 /** The chance, at most, of any false `slower` in a whole run. */
 export const RUN_RISK = 0.01;
@@ -13,11 +13,15 @@ const INTERVAL_RISK = 0.025;
 const UNBOUNDED = Math.log(10);
 export const FEWEST_PAIRS_TO_BOUND = 6;
 const MOST_PAIRS_AHEAD = 1000;
+/** The part of a metric's risk that goes to proving a large change early. */
+const LARGE_SHARE = 0.1;
 
 /** One metric from one pair of fresh loads. */
 export interface PairedTime {
   base: number;
   head: number;
+  /** The log ratio of the sides' quick frames, which other processes disturb least. */
+  quick?: number;
 }
 
 export interface TimingRule {
@@ -48,6 +52,8 @@ function robustCentre(values: readonly number[]): number {
 /** What the pairs so far say about one metric. It needs one pair at least, and may be asked after every pair. */
 export class TimingTest {
   readonly #logRatios: number[];
+  /** For each pair, what its mean and its quick frames both show. */
+  readonly #agreed: number[];
   readonly #centre: number;
   /** The log of the smallest ratio that matters. */
   readonly #margin: number;
@@ -55,6 +61,7 @@ export class TimingTest {
 
   constructor(pairs: readonly PairedTime[], { metric, threshold, risk }: TimingRule) {
     this.#logRatios = pairs.map(({ base, head }) => Math.log(measurable(metric, head) / measurable(metric, base)));
+    this.#agreed = this.#logRatios.map((value, index) => median([0, value, pairs[index]?.quick ?? value]));
     this.#centre = robustCentre(this.#logRatios);
     // The floor is taken from the faster side, so that swapping the sides mirrors the verdict.
     const fasterMs = Math.min(median(pairs.map(({ base }) => base)), median(pairs.map(({ head }) => head)));
@@ -70,12 +77,14 @@ export class TimingTest {
   }
 
   get verdict(): Timing['verdict'] {
-    return this.#claims().every((claim) => isProven(this.#logRatios, claim)) ? this.leaning : 'unsure';
+    const isSettled = this.#isLarge || this.#claims().every((claim) => isProven(this.#logRatios, claim));
+    return isSettled ? this.leaning : 'unsure';
   }
 
   /** About how many more pairs would prove `leaning`. */
   get pairsToGo(): number {
     const pairs = this.#logRatios.length;
+    if (this.#looksLarge) return 1;
     const needed = this.#claims().map((claim) => pairsToProve(this.#logRatios, claim, pairs + MOST_PAIRS_AHEAD));
     return Math.max(1, Math.max(...needed) - pairs);
   }
@@ -93,15 +102,27 @@ export class TimingTest {
     };
   }
 
+  get #looksLarge(): boolean {
+    return this.leaning !== 'same' && this.#agreed.every((value) => Math.sign(this.#centre) * value >= LARGE_CHANGE);
+  }
+
+  get #isLarge(): boolean {
+    const side = this.#centre > 0 ? 1 : -1;
+    return this.#looksLarge && isProvenLarge(this.#agreed, { side, bound: 0, risk: this.#risk * LARGE_SHARE });
+  }
+
   #claims(): Claim[] {
     const { leaning } = this;
-    if (leaning !== 'same') return [{ side: leaning === 'slower' ? 1 : -1, bound: 0, risk: this.#risk }];
+    if (leaning !== 'same')
+      return [{ side: leaning === 'slower' ? 1 : -1, bound: 0, risk: this.#risk * (1 - LARGE_SHARE) }];
     return ([1, -1] as const).map((side) => ({ side, bound: -side * this.#margin, risk: INTERVAL_RISK }));
   }
 
   /** The tightest bound that the centre is proven to lie above (`side` 1) or below. */
   #intervalEnd(side: 1 | -1): number {
-    const isBeyond = (bound: number) => isProven(this.#logRatios, { side, bound, risk: INTERVAL_RISK });
+    const proofs = this.#isLarge ? [isProven, isProvenLarge] : [isProven];
+    const isBeyond = (bound: number) =>
+      proofs.some((proves) => proves(this.#logRatios, { side, bound, risk: INTERVAL_RISK / proofs.length }));
     const farthest = side * this.#logRatios.reduce((least, value) => Math.min(least, side * value), Infinity);
     const limit = farthest - side * UNBOUNDED;
     return isBeyond(limit) ? edgeOf(isBeyond, limit, this.#centre) : limit;

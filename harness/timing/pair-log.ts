@@ -1,7 +1,7 @@
 import { median } from 'simple-statistics';
 import type { BrowserSlot } from '../browser/pool.js';
 import { measurable } from '../judge/timing.js';
-import { type PairedSeries, steadyMeans } from '../judge/timing-turns.js';
+import { type PairedSeries, quickRatio, steadyMeans } from '../judge/timing-turns.js';
 import { affordableWindow, comparesAlike, type FrameWindow } from '../judge/timing-window.js';
 import type { PlannedCase } from '../model/planned-case.js';
 import type { FrameTimes } from '../model/protocol.js';
@@ -79,7 +79,7 @@ export class PairLog {
     const times: PairTimes = {};
     for (const [metric, series] of Object.entries(seriesOf(loads, window))) {
       const before = earlier.flatMap((each) => each[metric] ?? []);
-      times[metric] = steadyMeans(metric, series, before);
+      times[metric] = { ...steadyMeans(metric, series, before), quick: quickRatio(metric, series) };
     }
     const shown = mapSides((side) => ({ 'time.firstFrame': loads[side].firstFrame, ...summaries[side].metrics }));
     for (const metric of ['time.frameP95', 'time.frameMax', 'time.firstFrame']) {

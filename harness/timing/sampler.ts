@@ -5,7 +5,7 @@ import type { Timing } from '../model/result.js';
 
 export const DEFAULT_CASE_SECONDS = 60;
 export const DEFAULT_RUN_SECONDS = 600;
-/** Enough pairs to tell a suspect from a quiet case, and too few for any verdict. */
+/** Enough pairs to tell a suspect from a quiet case. */
 const FIRST_LOOK_PAIRS = 4;
 /** The part of a case's risk that goes to the metrics that are only shown. */
 const SHOWN_SHARE = 0.1;
@@ -36,6 +36,8 @@ export interface Sampled {
 
 export interface Sampling<Subject> extends SamplingLimits {
   measurePair(subject: Subject): Promise<PairTimes>;
+  /** Whether there is other reason to think that it changed. Such cases are timed first. */
+  isSuspect?(subject: Subject): boolean;
   /** In seconds. */
   now(): number;
   onPair?(subject: Subject, soFar: Sampled): void;
@@ -45,7 +47,7 @@ export interface Sampling<Subject> extends SamplingLimits {
 class Trial<Subject> {
   readonly pairs: PairTimes[] = [];
   readonly tests = new Map<string, TimingTest>();
-  /** Settled before a verdict is possible, since the case's risk is split between them. */
+  /** Settled in the first pairs, since the case's risk is split between them. */
   readonly #gated = new Set<string>();
   #firstSeconds = 0;
   seconds = 0;
@@ -112,17 +114,19 @@ function leastBy<Item>(items: readonly Item[], valueOfItem: (item: Item) => numb
 
 /**
  * Every case first gets a look, within half of its even share of the run. Then come the cases that look slower,
- * nearest to proof first, and then the other undecided ones in even shares. Only past pairs steer this, so the
- * tests stay valid.
+ * nearest to proof first. Only past pairs steer this, so the tests stay valid.
  */
-function nextTrial<Subject>(open: readonly Trial<Subject>[], share: number, budget: number) {
+function mostUrgent<Subject>(open: readonly Trial<Subject>[], share: number, budget: number) {
   const unseen = open.filter(({ pairs, seconds }) => pairs.length < FIRST_LOOK_PAIRS && seconds < share / 2);
   if (unseen.length > 0) return leastBy(unseen, ({ pairs }) => pairs.length);
   const suspects = open.filter(({ seconds, secondsToAlarm }) => seconds + secondsToAlarm <= budget);
-  return leastBy(suspects, ({ secondsToAlarm }) => secondsToAlarm) ?? leastBy(open, ({ seconds }) => seconds);
+  return leastBy(suspects, ({ secondsToAlarm }) => secondsToAlarm);
 }
 
-/** Measures one pair at a time until every case is decided or out of budget. Results are in the order given. */
+/**
+ * Measures one pair at a time until every case is decided or out of budget. What urgent cases leave is shared evenly.
+ * Results are in the order given.
+ */
 export async function samplePairs<Subject>(
   subjects: readonly Subject[],
   sampling: Sampling<Subject>,
@@ -143,7 +147,10 @@ export async function samplePairs<Subject>(
   for (;;) {
     const start = now();
     const open = trials.filter((trial) => isOpen(trial, deadline - start));
-    const trial = nextTrial(open, runBudget / trials.length, budget);
+    const share = runBudget / trials.length;
+    const suspects = open.filter(({ subject }) => sampling.isSuspect?.(subject));
+    const trial =
+      mostUrgent(suspects, share, budget) ?? mostUrgent(open, share, budget) ?? leastBy(open, ({ seconds }) => seconds);
     if (!trial) return trials.map((each) => each.result());
     const pair = await measurePair(trial.subject).catch((error: unknown) => {
       trial.error = messageOf(error);

@@ -14,6 +14,8 @@ import { type Sampled, type SamplingLimits, samplePairs } from './sampler.js';
 import type { Times } from './timing-pass.js';
 
 export interface TimingOptions extends SamplingLimits {
+  /** The ids of the cases to time first. */
+  suspects?: readonly string[];
   /** Called after each pair of loads. `id` is the head's. */
   onProgress?(progress: { id: string; pairs: number; seconds: number; timing: Record<string, Timing> }): void;
 }
@@ -91,12 +93,13 @@ async function conclude(log: PairLog, { pairs, timing }: Sampled): Promise<Compa
 export async function compareTimes(
   browser: BrowserSlot,
   cases: readonly Sides<PlannedCase>[],
-  { onProgress, ...limits }: TimingOptions = {},
+  { onProgress, suspects = [], ...limits }: TimingOptions = {},
 ): Promise<(ComparedTimes | { error: string })[]> {
   const logs = cases.map((sides) => new PairLog(browser, sides));
   const samples = await samplePairs(logs, {
     ...limits,
     measurePair: (log) => log.measure(limits.decisive === 'time.firstFrame'),
+    isSuspect: (log) => suspects.includes(log.cases.head.id),
     now: () => performance.now() / 1000,
     onPair: (log, { pairs, seconds, timing }) =>
       onProgress?.({ id: log.cases.head.id, pairs: pairs.length, seconds, timing }),

@@ -2,7 +2,7 @@ import { withFindings, withNotes } from '../../judge/case.js';
 import { acceptFinding } from '../../judge/side-by-side.js';
 import { plural } from '../../model/format.js';
 import type { PlannedCase } from '../../model/planned-case.js';
-import type { Case, Measurement } from '../../model/result.js';
+import type { Case, Finding, Measurement } from '../../model/result.js';
 import type { RunContext } from '../../pipeline/run-context.js';
 import { isMachineBusy } from '../../system/machine.js';
 import type { Sides } from '../../timing/pair.js';
@@ -13,6 +13,8 @@ import type { Side } from './sides.js';
 import { servesSameBytes } from './site-digest.js';
 
 const SAME_NOTE = 'It was not timed, since both sides serve the same bytes.';
+
+const hasMoved = ({ kind, base }: Finding) => kind === 'count' && base !== undefined;
 
 function withTimes(measurement: Measurement | undefined, { metrics, series }: Times): Measurement | undefined {
   return (
@@ -66,7 +68,7 @@ export async function timeSides(
   const results = await timeAlone(
     context,
     timed.map(({ cases }) => cases),
-    limits,
+    { ...limits, suspects: entries.flatMap(({ judged }) => (judged.findings.some(hasMoved) ? judged.id : [])) },
   );
   for (const [index, { entry }] of timed.entries()) {
     const times = results[index];

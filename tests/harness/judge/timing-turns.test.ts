@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { steadyMeans } from '../../../harness/judge/timing-turns.js';
+import { quickRatio, steadyMeans } from '../../../harness/judge/timing-turns.js';
 
 const frames = (timeOf) => Array.from({ length: 20 }, (_, frame) => timeOf(frame));
 const even = frames(() => 10);
@@ -42,4 +42,10 @@ test('swapping the sides of a pair swaps its means, whatever came before', () =>
     });
   });
   fc.assert(property, { seed: 3 });
+});
+
+test('quick frames ignore interruptions, and a step of the clock is no change', () => {
+  expect(quickRatio('time.cpu', { base: even, head: frames((frame) => (frame % 2 ? 10 : 90)) })).toBe(0);
+  expect(quickRatio('time.cpu', { base: frames(() => 0.1), head: frames(() => 0.2) })).toBeCloseTo(0);
+  expect(Math.exp(quickRatio('time.cpu', { base: frames(() => 20), head: even }))).toBeCloseTo(0.5, 1);
 });

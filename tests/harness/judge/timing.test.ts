@@ -19,9 +19,9 @@ test.each([
   expect(timing).not.toHaveProperty('moreSeconds');
 });
 
-test('seven pairs prove nothing at a risk of 1 in 200, however far apart, and nine do', () => {
-  expect(judge(steady(7, 1, 100))).toMatchObject({ verdict: 'unsure', moreSeconds: 4 });
-  expect(judge(steady(9, 1, 100)).verdict).toBe('slower');
+test('seven pairs prove no change under 1.5 times at a risk of 1 in 200, and nine do', () => {
+  expect(judge(steady(7, 100, 149))).toMatchObject({ verdict: 'unsure', moreSeconds: 4 });
+  expect(judge(steady(9, 100, 149)).verdict).toBe('slower');
 });
 
 test('the threshold is the smallest change that counts', () => {

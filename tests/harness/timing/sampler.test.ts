@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { TimingTest } from '../../../harness/judge/timing.js';
 import { samplePairs } from '../../../harness/timing/sampler.js';
 import { simulatedMachine } from '../../support/simulated-times.js';
 
@@ -92,7 +93,7 @@ test('a failed pair is that case’s error, and the others go on', async () => {
 });
 
 test('a metric that some pairs lack is judged on the others', async () => {
-  const { results } = await sample([(pair) => ({ 'time.frame': at(1), ...(pair % 2 === 0 && { 'time.gpu': at(2) }) })]);
+  const { results } = await sample([(pair) => ({ 'time.frame': at(1), ...(pair % 2 === 0 && { 'time.gpu': at(1.4) }) })]);
   expect(results[0].timing['time.gpu']).toMatchObject({ verdict: 'slower', pairs: 9 });
 });
 
@@ -106,4 +107,59 @@ test('whole runs of equal work raise any alarm within the risk, even with no thr
     if (results.flatMap(verdictsOf).includes('slower')) alarms++;
   }
   expect(alarms).toBeLessThanOrEqual(5);
+});
+
+const threeMetrics = (machine, world) => () =>
+  Object.fromEntries(['time.cpu', 'time.frame', 'time.gpu'].map((metric) => [metric, machine.pair(world)]));
+
+test.each([1, 30])('a doubling is slower within three pairs, 19 times in 20, among %d cases', async (cases) => {
+  const machine = simulatedMachine(21);
+  const runs = [];
+  for (let run = 0; run < 100; run++) {
+    const subjects = [
+      threeMetrics(machine, { ratio: 2, noise: 0.04 }),
+      ...Array.from({ length: cases - 1 }, () => () => ({})),
+    ];
+    runs.push((await sample(subjects, { budget: 3 })).results[0]);
+  }
+  const proven = runs.flatMap(({ timing }) => Object.values(timing).find(({ verdict }) => verdict === 'slower') ?? []);
+  expect(proven.length).toBeGreaterThanOrEqual(95);
+  expect(proven.filter(({ low, high }) => !(low > 1 && low < 2 && high > 2))).toEqual([]);
+});
+
+test.each([0.04, 0.1, 0.15])(
+  'equal work at %d noise is slower after a few pairs in under 1 run in 100',
+  async (noise) => {
+    const machine = simulatedMachine(22);
+    let alarms = 0;
+    for (let run = 0; run < 400; run++) {
+      const pair = threeMetrics(machine, { noise });
+      const pairs = Array.from({ length: 6 }, pair);
+      const rule = (metric) => ({ metric, threshold: 0.05, risk: 0.003 });
+      const isSlower = (metric, count) =>
+        new TimingTest(
+          pairs.slice(0, count).map((each) => each[metric]),
+          rule(metric),
+        ).verdict === 'slower';
+      alarms += Object.keys(pairs[0]).some((metric) => [3, 4, 5, 6].some((count) => isSlower(metric, count)));
+    }
+    expect(alarms).toBeLessThan(4);
+  },
+);
+
+test('a large mean that the quick frames do not bear out needs the usual pairs', async () => {
+  const { results } = await sample([
+    () => ({ 'time.frame': { ...at(2), quick: 0 } }),
+    () => ({ 'time.frame': at(0.5) }),
+  ]);
+  expect(results.map(({ pairs }) => pairs.length)).toEqual([9, 3]);
+  expect(results.flatMap(verdictsOf)).toEqual(['slower', 'faster']);
+});
+
+test('a suspect is proven before any other case is timed', async () => {
+  const order = [];
+  const subjects = [1, 1, 1.3].map((ratio, index) => () => order.push(index) && { 'time.frame': at(ratio) });
+  const { results } = await sample(subjects, { isSuspect: (subject) => subject === subjects[2] });
+  expect(verdictsOf(results[2])).toEqual(['slower']);
+  expect(order.lastIndexOf(2)).toBeLessThan(order.indexOf(0));
 });
