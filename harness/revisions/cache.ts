@@ -2,7 +2,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { existsSync, lstatSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { mkdir, readdir, readFile, realpath, rename, rm, utimes, writeFile } from 'node:fs/promises';
 import { homedir, hostname } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { onExit } from 'signal-exit';
 import writeFileAtomic from 'write-file-atomic';
 import { FramegateError, messageOf } from '../model/errors.js';
@@ -82,6 +82,14 @@ export class Cache {
         `Could not fill the cache in ${this.folder}: ${messageOf(error)}. Check the free space and permissions, or set FRAMEGATE_CACHE_DIR to another folder.`,
       );
     }
+  }
+
+  /** A folder that no other run uses, and that `close` removes. */
+  async scratch(kind: string, fill: (folder: string) => Promise<void>): Promise<string> {
+    const files = await this.entry(kind, randomUUID(), fill);
+    this.unfinished.add(dirname(files));
+    await rm(join(dirname(files), READY));
+    return files;
   }
 
   /** Gives up this run's entries, after which any run may remove them. */

@@ -30,6 +30,14 @@ export interface Prepared {
   notes: string[];
 }
 
+/** A tree whose files change between uses. */
+export interface Draft {
+  prepared: Prepared;
+  /** Gives it the packages that its files now ask for. */
+  install(): Promise<void>;
+  build(): Promise<void>;
+}
+
 export interface WorkshopOptions {
   project: string;
   cache: Cache;
@@ -46,6 +54,9 @@ interface Source {
   commit?: string;
   write(into: string): Promise<void>;
 }
+
+const isUsable = (has?: Dependencies, swap?: Published) =>
+  !has || isInstalled(has, ['framegate', ...(swap ? [swap.name] : [])]);
 
 /** Turns the revisions of one project into trees. It only ever reads the project. */
 export class RevisionBuilder {
@@ -71,7 +82,6 @@ export class RevisionBuilder {
   async prepare(revision: Revision, commands: Commands = {}, renewsStale = false): Promise<Prepared> {
     const { cache, project, onProgress } = this.options;
     const swap = revision.kind === 'npm' ? await installPublished(cache, project, revision, onProgress) : undefined;
-    const isUsable = (has?: Dependencies) => !has || isInstalled(has, ['framegate', ...(swap ? [swap.name] : [])]);
     const hasCommands = commands.install !== undefined || commands.build !== undefined;
     const notes: string[] = [];
     if (revision.kind !== 'commit' && !hasCommands) {
@@ -79,21 +89,14 @@ export class RevisionBuilder {
       const stale = has && !swap && findMismatch(has);
       const remedy = renewsStale ? 'It was measured with a fresh install instead.' : 'Install them again.';
       if (stale) notes.push(`The working tree's packages are out of date: ${stale}. ${remedy}`);
-      if (isUsable(has) && !(stale && renewsStale)) return { top: this.top, root: project, swap, borrowed: [], notes };
+      if (isUsable(has, swap) && !(stale && renewsStale))
+        return { top: this.top, root: project, swap, borrowed: [], notes };
     }
 
     const { label } = revision;
     const working = await this.workingSource();
     const source = revision.kind === 'commit' ? await this.commitSource(revision.hash) : working;
-    const [needs, has] = [source, working].map(({ top, files }) => readDependencies(top, this.projectIn(top), files));
-    const isVendored = source !== working && !this.modulesIn(source.top, needs).every(isLink);
-    let donor: InstalledModules | undefined;
-    if (commands.install === undefined && (!needs || needs.isShareable || isVendored)) {
-      const isSame =
-        !needs || isVendored || (needs.fingerprint === has?.fingerprint && isUsable(has) && !findMismatch(has));
-      const lender = isSame ? this.top : await this.sharedInstall(source, needs, label);
-      donor = new InstalledModules(lender, this.ownersIn(source.top, needs));
-    }
+    const { needs, donor } = await this.findPackages(source, working, commands, label, swap);
     const mustCopy = hasCommands || donor?.linksToSources();
     const key = [source.key, relative(this.top, project), commands, swap?.folder, donor?.state()];
     const top = await this.entry('tree', key, async (into) => {
@@ -106,6 +109,59 @@ export class RevisionBuilder {
       if (commands.build !== undefined) await this.runStep('build', commands.build, into, this.projectIn(into), label);
     });
     return { top, root: this.projectIn(top), swap, borrowed: mustCopy ? [] : (donor?.realFolders() ?? []), notes };
+  }
+
+  /** A revision's files, without those that git ignores. */
+  async filesOf(revision: Revision): Promise<Pick<Source, 'top' | 'files'>> {
+    return this.sourceOf(revision);
+  }
+
+  /** A copy of a revision that is the caller's to change. It is removed when the cache closes. */
+  async draft(revision: Revision, commands: Commands, label: string): Promise<Draft> {
+    const [original, working] = [await this.sourceOf(revision), await this.workingSource()];
+    const top = await this.entry('draft', undefined, async (into) => {
+      await original.write(into);
+      await this.attach(original, into);
+    });
+    const vendored = this.modulesIn(top).filter((path) => !isLink(path));
+    const prepared: Prepared = { top, root: this.projectIn(top), borrowed: [], notes: [] };
+    let installed: string[] = [];
+    return {
+      prepared,
+      install: async () => {
+        for (const path of installed) if (!vendored.includes(path)) rmSync(path, { recursive: true, force: true });
+        const files = await workingFiles(top);
+        const source = { ...original, top, files, write: (into: string) => copyFiles(top, files, into) };
+        const { needs, donor } = await this.findPackages(source, working, commands, label);
+        try {
+          if (donor) donor.lend(top, commands.build !== undefined || donor.linksToSources() ? 'copy' : 'link');
+          else await this.install(source, needs, top, label, commands.install);
+        } finally {
+          installed = this.modulesIn(top, needs);
+        }
+      },
+      build: async () => {
+        if (commands.build !== undefined) await this.runStep('build', commands.build, top, prepared.root, label);
+      },
+    };
+  }
+
+  private sourceOf(revision: Revision): Promise<Source> {
+    return revision.kind === 'commit' ? this.commitSource(revision.hash) : this.workingSource();
+  }
+
+  /** What `source` needs installed, and the tree that can lend it that, if one can. */
+  private async findPackages(source: Source, working: Source, commands: Commands, label: string, swap?: Published) {
+    const [needs, has] = [source, working].map(({ top, files }) => readDependencies(top, this.projectIn(top), files));
+    const isVendored = source !== working && !this.modulesIn(source.top, needs).every(isLink);
+    let donor: InstalledModules | undefined;
+    if (commands.install === undefined && (!needs || needs.isShareable || isVendored)) {
+      const isSame =
+        !needs || isVendored || (needs.fingerprint === has?.fingerprint && isUsable(has, swap) && !findMismatch(has));
+      const lender = isSame ? this.top : await this.sharedInstall(source, needs, label);
+      donor = new InstalledModules(lender, this.ownersIn(source.top, needs));
+    }
+    return { needs, donor };
   }
 
   private projectIn(top: string): string {
@@ -125,19 +181,23 @@ export class RevisionBuilder {
       .filter(existsSync);
   }
 
-  /** A tree lies as deep in its entry as the repository does on disk, so that what it reaches by ".." can be there. */
+  /**
+   * A tree lies as deep in its entry as the repository does on disk, so that what it reaches by ".." can be there.
+   * Without a `key` it is not kept.
+   */
   private async entry(kind: string, key: unknown, fill: (top: string) => Promise<void>): Promise<string> {
     const above = upwards(this.top).slice(1);
     const outer = above.map((folder) => join(folder, 'node_modules')).filter(existsSync);
     const topIn = (folder: string) => join(folder, ...above.slice(1).map(() => '_'), basename(this.top) || '_');
-    const folder = await this.options.cache.entry(kind, [this.top, outer, key], async (into) => {
+    const fillEntry = async (into: string) => {
       for (const [level, original] of above.entries()) {
         const [modules, place] = [join(original, 'node_modules'), upwards(topIn(into))[level + 1]];
         if (place && outer.includes(modules)) link(join(place, 'node_modules'), modules);
       }
       await fill(topIn(into));
-    });
-    return topIn(folder);
+    };
+    const { cache } = this.options;
+    return topIn(await (key ? cache.entry(kind, [this.top, outer, key], fillEntry) : cache.scratch(kind, fillEntry)));
   }
 
   private async commitSource(commit: string): Promise<Source> {

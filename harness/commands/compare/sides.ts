@@ -35,7 +35,7 @@ async function projectAt(top: string, workingTop: string, working: Project, opti
 /** Makes the sides of one comparison or bisect. All share the head's config and scenario files. */
 export class SideMaker {
   private constructor(
-    private readonly builder: RevisionBuilder,
+    readonly builder: RevisionBuilder,
     /** The head's config and targets. */
     readonly project: Project,
     /** The top of the tree that the config was read in. */
@@ -70,12 +70,12 @@ export class SideMaker {
   }
 
   async make(revision: Revision, { renewsStale = false } = {}): Promise<Side> {
+    const { install, build } = this.project.config;
+    return this.sideOf(await this.builder.prepare(revision, { install, build }, renewsStale), revision.label);
+  }
+
+  sideOf(prepared: Prepared, label: string): Side {
     const { config } = this.project;
-    const prepared = await this.builder.prepare(
-      revision,
-      { install: config.install, build: config.build },
-      renewsStale,
-    );
     const { top, root, swap } = prepared;
     const { plugins, sourceOf } = scenarioOverlay(root, this.scenarioRoots);
     const tree: Tree = swap
@@ -87,7 +87,7 @@ export class SideMaker {
       isAbsolute(path) && isWithin(this.configTop, path) ? counterpart(path, this.configTop, top) : path,
     ]);
     const own = { ...config, alias: Object.fromEntries(alias) };
-    return { ...prepared, label: revision.label, tree, config: own, workingTop: this.builder.top };
+    return { ...prepared, label, tree, config: own, workingTop: this.builder.top };
   }
 
   /** The head's targets. A scenario that is named but not yet committed comes from the working tree. */
