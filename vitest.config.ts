@@ -1,9 +1,11 @@
 import { defineConfig } from 'vitest/config';
 import { SlowFirst } from './tests/support/sequencer.js';
 
-export default defineConfig({
+const SLOW = 'tests/slow/**/*.test.ts';
+
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ['tests/**/*.test.ts'],
+    ...(mode === 'slow' ? { include: [SLOW] } : { include: ['tests/**/*.test.ts'], exclude: [SLOW] }),
     // Limits against a hang, not speed targets: a software rasteriser on a shared runner is slow.
     testTimeout: 240_000,
     hookTimeout: 240_000,
@@ -12,4 +14,4 @@ export default defineConfig({
     env: { NODE_EXTRA_CA_CERTS: '' },
     sequence: { sequencer: SlowFirst },
   },
-});
+}));

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { PAINTER, pageScript, smallConfig } from '../support/pages.js';
+import { leanConfig, PAINTER, pageScript } from '../support/pages.js';
 import { snapshot } from '../support/repository.js';
 import { hostProject } from './hosted-project.js';
 
 // The page's clock is virtual, so only real work makes a frame slower.
 const SLOW = 'for (let i = 0; i < 3e5; i++) globalThis.sum = ((globalThis.sum ?? 0) + i) % 7;';
 const page = (draws, work = '') => ({ 'page.js': pageScript(`loop(() => { paint(${draws}); ${work} });`) });
-const FILES = { 'painter.js': PAINTER, 'framegate.config.ts': smallConfig("targets: ['page.js']") };
+const FILES = { 'painter.js': PAINTER, 'framegate.config.ts': leanConfig("targets: ['page.js']") };
 
 async function playNight(project, args, event) {
   const run = project.workflowRun(event);

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { PAINTER, scenarioSource } from '../support/pages.js';
+import { leanConfig, PAINTER, scenarioSource } from '../support/pages.js';
 import { hostProject } from './hosted-project.js';
 
 const cost = (extra) => ({ 'web/cost.js': `export const extra = ${extra};\n` });
@@ -8,7 +8,7 @@ const SCENARIO = scenarioSource('yard', 'paint(params.n + extra);', 'params: { n
 
 test("a fork's regression is red on two shards, and its patch turns the one comment green", async () => {
   const files = { 'web/painter.js': PAINTER, 'web/yard.scenario.ts': `import { extra } from './cost.js';${SCENARIO}` };
-  const project = await hostProject({ ...files, ...cost(0) }, 'web');
+  const project = await hostProject({ ...files, 'web/framegate.config.ts': leanConfig(), ...cost(0) }, 'web');
   const { comments } = project.github;
   const night = project.workflowRun();
   await night.step('night', '--counts-only');

@@ -1,3 +1,5 @@
+import { SPECS } from '../../harness/instruments/metrics.js';
+
 /** A module that draws triangles in plain WebGL, for the pages and scenarios that tests write. */
 export const PAINTER = `
 export function painter(canvas, attributes) {
@@ -43,6 +45,15 @@ export const pageScript = (body) =>
 /** A config that keeps pages small and short; `more` is the source of further keys. */
 export const smallConfig = (more = '') =>
   `export default { frames: { warmup: 3, measure: 6 }, viewport: { width: 64, height: 64 }, ${more} };\n`;
+
+/** A config's `instruments`, with only these on. Each instrument makes every load dearer. */
+export const only = (...ids) => Object.fromEntries(SPECS.map(({ id }) => [id, ids.includes(id)]));
+
+/** For tests that are about something other than an instrument. */
+export const CALLS_AND_PICTURE = only('calls', 'picture');
+
+/** A small config that only counts calls and takes the picture. */
+export const leanConfig = (more = '') => smallConfig(`instruments: ${JSON.stringify(CALLS_AND_PICTURE)}, ${more}`);
 
 /** A scenario that draws `frame`, which is source with `gl`, `paint`, `params` and `index` at hand. */
 export const scenarioSource = (name, frame, more = '', scene = '') => `

@@ -1,8 +1,10 @@
+import { CALLS_AND_PICTURE } from './pages.js';
 import { createProject } from './project.js';
 
 /** A project with a copy of the renderer systems and their scenarios, to break. */
 export function copyOfSystems() {
-  return createProject().copy('renderer', 'scenarios').linkModules();
+  const config = `export default ${JSON.stringify({ instruments: CALLS_AND_PICTURE })};`;
+  return createProject({ 'framegate.config.ts': config }).copy('renderer', 'scenarios').linkModules();
 }
 
 /** Counts the cases that match a filter. With no baselines, only the scenarios' own expectations can fail. */

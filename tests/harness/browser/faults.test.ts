@@ -3,7 +3,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { verifyAdapter } from '../../../harness/browser/adapter.js';
 import { resolveBrowser } from '../../../harness/browser/find.js';
 import { launchBrowser } from '../../../harness/browser/launch.js';
-import { casesOf, PAINTER, pageScript, smallConfig } from '../../support/pages.js';
+import { casesOf, leanConfig, PAINTER, pageScript } from '../../support/pages.js';
 import { createProject } from '../../support/project.js';
 
 const DRAW = 'loop(() => paint(1));';
@@ -28,7 +28,7 @@ const project = createProject({
   'fine.js': pageScript(DRAW),
   ...Object.fromEntries(FAULTS.map(([name, body]) => [`${name}.js`, pageScript(body)])),
   ...DAMAGED,
-  'framegate.config.ts': smallConfig(`targets: [${KILL}, ${others}]`),
+  'framegate.config.ts': leanConfig(`targets: [${KILL}, ${others}]`),
 });
 
 /** An executable that stands where the browser would. */

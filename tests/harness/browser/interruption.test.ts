@@ -4,13 +4,13 @@ import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test, vi } from 'vitest';
-import { PAINTER, pageScript, smallConfig } from '../../support/pages.js';
+import { leanConfig, PAINTER, pageScript } from '../../support/pages.js';
 import { BINARY, createProject, REPOSITORY } from '../../support/project.js';
 
 const PATIENTLY = { timeout: 120_000, interval: 20 };
 const HALT =
   "(await import('node:fs')).writeFileSync('halted', ''), await new Promise((done) => setTimeout(done, 6e5))";
-const IN_A_PAGE = smallConfig(`targets: [{ target: 'page.js', prepare: async () => (${HALT}) }]`);
+const IN_A_PAGE = leanConfig(`targets: [{ target: 'page.js', prepare: async () => (${HALT}) }]`);
 const EMBEDDER = `await (await import('${pathToFileURL(join(REPOSITORY, 'dist/harness/index.js'))}')).run();`;
 
 /** Starts a run with a temporary folder of its own, and sends it a signal when it has got as far as `HALT`. */

@@ -3,14 +3,14 @@ import { chmodSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { resolveBrowser } from '../../../harness/browser/find.js';
 import { closeBrowser, launchBrowser } from '../../../harness/browser/launch.js';
-import { pageScript, smallConfig } from '../../support/pages.js';
+import { leanConfig, pageScript } from '../../support/pages.js';
 import { createProject } from '../../support/project.js';
 
 // A browser reads commands on descriptor 3 and replies on 4. One that dies with commands unread resets 3, which can
 // happen after 4 has ended and the script that started it has gone. These scripts make that order certain.
 const project = createProject({
   'page.js': pageScript(''),
-  'framegate.config.ts': smallConfig(`targets: ['page.js']`),
+  'framegate.config.ts': leanConfig(`targets: ['page.js']`),
 });
 
 const real = await resolveBrowser();

@@ -1,0 +1,149 @@
+import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { casesOf, failingMetrics, leanConfig, PAINTER, pageScript, scenarioSource } from '../../../support/pages.js';
+import { createProject } from '../../../support/project.js';
+
+const BASELINE = 'baselines/swiftshader/row.json';
+const row = (frame, more = '') => ({
+  'row.scenario.ts': scenarioSource('row', frame, `params: { n: [2, 3] }, ${more}`),
+});
+const count = (project, ...flags) => project.framegate('run', '--counts-only', ...flags);
+
+async function recorded(files) {
+  const project = createProject({ 'painter.js': PAINTER, 'framegate.config.ts': leanConfig(), ...files });
+  expect((await count(project, '--update')).status).toBe(0);
+  return project;
+}
+
+test('a case is new until it has a baseline, which only CI insists on', async () => {
+  const project = createProject({
+    'painter.js': PAINTER,
+    'framegate.config.ts': leanConfig(),
+    ...row('paint(params.n);'),
+  });
+  const { status, stdout, stderr } = await count(project);
+  expect([status, project.result().cases.map(({ id, verdict }) => `${id} ${verdict}`)]).toEqual([
+    0,
+    ['row/n=2 new', 'row/n=3 new'],
+  ]);
+  expect([stdout.includes('counted 2/2'), stderr.includes('counted 2/2')]).toEqual([false, true]);
+  expect(readdirSync(project.path('bench-results'))).toEqual(
+    expect.arrayContaining(['result.json', 'report.html', 'summary.md']),
+  );
+  expect(existsSync(project.path('baselines'))).toBe(false);
+  expect((await project.start(['run', '--counts-only'], { CI: 'true' }).done).status).toBe(1);
+});
+
+test('a rise fails until it is recorded, and an unchanged case rewrites nothing', async () => {
+  const project = await recorded(row('paint(params.n);'));
+  const before = project.read(BASELINE);
+  expect((await count(project, '--update', '--ci')).status).toBe(0);
+  expect(project.read(BASELINE)).toBe(before);
+
+  project.write(row('paint(params.n); if (params.n === 3 && index % 4 === 0) gl.flush();'));
+  expect((await count(project)).status).toBe(1);
+  const { 'row/n=2': same, 'row/n=3': risen } = casesOf(project);
+  expect(same).toMatchObject({ verdict: 'pass', findings: [] });
+  expect(risen.findings).toMatchObject([{ kind: 'count', fails: true, metric: 'frame.calls', base: 7, head: 7.25 }]);
+  expect(project.read(BASELINE)).toBe(before);
+
+  expect((await count(project, '--update', '--filter', 'n=3')).status).toBe(0);
+  expect((await count(project, '--ci')).status).toBe(0);
+});
+
+test('drawing less passes with the same picture, and fails with another', async () => {
+  const project = await recorded(row('paint(params.n); paint(params.n);'));
+  project.write(row('paint(params.n === 2 ? 2 : 1);'));
+  expect((await count(project)).status).toBe(1);
+  const { 'row/n=2': gain, 'row/n=3': loss } = casesOf(project);
+  expect(gain.verdict).toBe('pass');
+  expect(gain.findings.find(({ metric }) => metric === 'frame.draws').message).toContain('--update');
+  expect(loss.findings[0]).toMatchObject({ kind: 'picture', fails: true, metric: 'frame.draws' });
+});
+
+test('a baseline without a case fails a full run in CI, and only a full update removes it', async () => {
+  const project = await recorded({ ...row('paint(params.n);'), 'old.scenario.ts': scenarioSource('old', 'paint(1);') });
+  rmSync(project.path('old.scenario.ts'));
+  expect((await count(project, '--ci')).status).toBe(1);
+  expect(casesOf(project).old.verdict).toBe('fail');
+  await count(project, '--update', '--filter', 'n=2');
+  await count(project, '--update', 'row.scenario.ts');
+  project.write({ 'old.scenario.ts': 'export default (' });
+  await count(project, '--update');
+  expect(existsSync(project.path('baselines/swiftshader/old.json'))).toBe(true);
+  rmSync(project.path('old.scenario.ts'));
+  await count(project, '--update');
+  expect(readdirSync(project.path('baselines/swiftshader'))).toEqual(['row.json']);
+});
+
+test('each kind of expectation fails the case that breaks it', async () => {
+  const expectations = `expect: [
+    { metric: 'frame.draws', equals: ({ n }) => n, atMost: 2 },
+    { where: { n: [2] }, metric: 'frame.vertices', atLeast: 7 },
+    { metric: 'frame.uniformCalls', flatOver: 'n' },
+    { metric: 'frame.clears', flatOver: 'n', equals: 1 },
+    { samePictureOver: 'n' },
+  ]`;
+  const project = createProject({
+    'painter.js': PAINTER,
+    'framegate.config.ts': leanConfig(),
+    ...row('paint(params.n);', expectations),
+  });
+  expect((await count(project)).status).toBe(1);
+  const { 'row/n=2': small, 'row/n=3': large } = casesOf(project);
+  expect(failingMetrics(small)).toEqual(['frame.vertices']);
+  expect(failingMetrics(large)).toEqual(['frame.draws', 'frame.uniformCalls', undefined]);
+  expect(large.findings[0].sites[0]).toMatchObject({ file: 'painter.js', name: 'drawArrays', count: 3 });
+});
+
+test('a page has slack, but not in stalls, and may not stop drawing', async () => {
+  const page = (body) => ({ 'page.js': pageScript(body) });
+  const project = await recorded({
+    ...page('loop(() => paint(100));'),
+    'framegate.config.ts': leanConfig("targets: ['page.js']"),
+  });
+  project.write(page('loop(() => { paint(104); gl.getError(); });'));
+  expect((await count(project)).status).toBe(1);
+  expect(failingMetrics(casesOf(project).page)).toEqual(['frame.stalls']);
+  project.write(page('paint(100);'));
+  expect((await count(project)).status).toBe(2);
+  expect(casesOf(project).page.error).toContain('now draws in none');
+});
+
+test('a page that does not repeat is reported as unstable, with its cause, and fails only far above its range', async () => {
+  const page = (least) => ({
+    'page.js': pageScript(`loop(() => paint(${least} + (crypto.getRandomValues(new Uint8Array(1))[0] & 63)));`),
+  });
+  const project = await recorded({ ...page(3), 'framegate.config.ts': leanConfig("targets: ['page.js'], frames: 7") });
+  project.write(page(400));
+  expect((await count(project)).status).toBe(1);
+  const { findings, base } = casesOf(project).page;
+  expect(findings[0]).toMatchObject({ metric: 'frame.draws', fails: true });
+  expect(findings.find(({ message }) => message.startsWith('frame.draws is unstable')).message).toContain(
+    'crypto.getRandomValues',
+  );
+  expect(base.metrics['frame.draws']).toBeLessThan(67);
+});
+
+test('times and tasks are recorded apart from counts, and fail only under a tolerance', async () => {
+  const work = (loops) => ({
+    'row.scenario.ts': scenarioSource(
+      'row',
+      `paint(1); let sum = 0; for (let i = 0; i < ${loops}; i++) sum += Math.sin(i); window.sum = sum;`,
+      '',
+      'tasks: { sort: () => Array.from({ length: 99 }, random).sort() },',
+    ),
+  });
+  const project = createProject({ 'painter.js': PAINTER, 'framegate.config.ts': leanConfig(), ...work(0) });
+  await project.framegate('run', '--update');
+  expect(project.read(BASELINE)).not.toContain('time.');
+  project.write(work(1e6));
+  expect((await project.framegate('run')).status).toBe(0);
+  const { head, base } = casesOf(project).row;
+  for (const metric of ['time.cpu', 'time.frame', 'time.frameP95', 'time.firstFrame', 'task.sort']) {
+    expect(Math.min(head.metrics[metric], base.metrics[metric]), metric).toBeGreaterThan(0);
+  }
+  project.write({ 'framegate.config.ts': leanConfig("tolerances: { 'time.cpu': '50%' }") });
+  expect((await project.framegate('run')).status).toBe(1);
+  expect(failingMetrics(casesOf(project).row)).toEqual(['time.cpu']);
+});
