@@ -59,6 +59,13 @@ export function flagsFor(gpu: Gpu, purpose?: LaunchSettings['purpose']): string[
   ];
 }
 
+/** Chromium keeps only the last `--js-flags`, and several instruments may each give one. */
+function withOneJsFlags(flags: readonly string[]): string[] {
+  const prefix = '--js-flags=';
+  const forV8 = flags.filter((flag) => flag.startsWith(prefix)).map((flag) => flag.slice(prefix.length));
+  return [...flags.filter((flag) => !flag.startsWith(prefix)), ...(forV8.length > 0 ? [prefix + forV8.join(' ')] : [])];
+}
+
 const CLOSE_PATIENCE_MS = 3000;
 const START_PATIENCE_MS = 60_000;
 /** For each running browser, what kills it and removes its profile. */
@@ -103,7 +110,7 @@ export async function launchBrowser(
     const launching = puppeteer.launch({
       executablePath: executable,
       headless: !headed && (isHeadlessShell(executable) ? 'shell' : true),
-      args: [...flagsFor(gpu, purpose), ...flags],
+      args: [...flagsFor(gpu, purpose), ...withOneJsFlags(flags)],
       // SwiftShader needs no display, yet gives no context when DISPLAY names one that is gone, as after an ssh session.
       env: { ...process.env, ...(gpu === 'swiftshader' && !headed && { DISPLAY: undefined }) },
       userDataDir: profile,

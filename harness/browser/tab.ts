@@ -59,6 +59,8 @@ export class Tab {
   loads!: Loads;
   /** Whether any invalid WebGL call was logged, allowed or not. */
   loggedGlError = false;
+  /** How many times `call` has been used. */
+  callCount = 0;
   readonly #slot: BrowserSlot;
   readonly #planned: PlannedCase;
   readonly #waiters = new Set<(error: Error) => void>();
@@ -153,6 +155,7 @@ export class Tab {
 
   /** Calls a method of the probe's driver, and validates its reply. */
   async call<Schema extends z.ZodType>(schema: Schema, path: string, ...args: unknown[]): Promise<z.output<Schema>> {
+    this.callCount++;
     const reply = await this.guard(this.page.evaluate(callProbe, path, args)).catch((error: Error) => {
       if (!/context was destroyed|navigated/.test(error.message)) throw error;
       throw new FramegateError(
@@ -160,6 +163,11 @@ export class Tab {
       );
     });
     return validate(schema, reply, `The page's reply to ${path}`, 'Check that it does not replace built-in objects.');
+  }
+
+  /** Starts the page's timeout again, for work that the harness adds to what the user asked for. */
+  renewDeadline(): void {
+    this.#deadline.refresh();
   }
 
   async close(): Promise<void> {

@@ -83,3 +83,13 @@ export function gatesIn(measurement: Measurement, metric: string): boolean {
   const gate = metricInfo(metric)?.gate;
   return gate !== undefined && (gate.only?.test(measurement) ?? true);
 }
+
+/** A small part of the slack, so that such a difference can never decide a verdict. */
+const NEGLIGIBLE_SHARE = 0.01;
+
+/** By how much two loads may differ in a count that has a floor, and still agree. Any other count must repeat exactly. */
+export function negligibleDifference(metric: string, value: number): number {
+  const { floor, slack } = metricInfo(metric)?.gate ?? {};
+  if (floor === undefined) return 0;
+  return Math.max(floor, slack === 'all' ? Math.abs(value) * NEGLIGIBLE_SHARE : 0);
+}

@@ -37,12 +37,16 @@ export function hasFallen(metric: string, head: Measurement, base: Measurement):
   return now !== undefined && before !== undefined && exceeds(before[0], now[1]);
 }
 
-/** Adds one more load of the same case. The first load's values stay; those that differ gain a range. */
-export function mergeCounts(first: Counts, next: Counts): Counts {
+/**
+ * Adds one more load of the same case. The first load's values stay, and those that differ by more than `negligible`
+ * gives for them gain a range.
+ */
+export function mergeCounts(first: Counts, next: Counts, negligible = (_metric: string, _value: number) => 0): Counts {
   const unstable = { ...first.measurement.unstable };
   for (const [metric, value] of Object.entries(next.measurement.metrics)) {
     const [low, high] = rangeOf(first.measurement, metric) ?? [value, value];
-    if (value < low || value > high) unstable[metric] = [Math.min(low, value), Math.max(high, value)];
+    const range: [number, number] = [Math.min(low, value), Math.max(high, value)];
+    if (range[1] - range[0] > negligible(metric, range[0])) unstable[metric] = range;
   }
   return {
     measurement: { ...first.measurement, ...(Object.keys(unstable).length > 0 && { unstable }) },

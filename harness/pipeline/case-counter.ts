@@ -1,5 +1,6 @@
 import type { ActiveInstrument } from '../browser/instrument.js';
 import type { BrowserPool } from '../browser/pool.js';
+import { negligibleDifference } from '../instruments/metrics.js';
 import { unstableMetrics } from '../judge/counts.js';
 import { type Counts, mergeCounts } from '../model/counts.js';
 import { messageOf } from '../model/errors.js';
@@ -32,7 +33,7 @@ export class CaseCounter {
     try {
       const { pool, instruments } = this.#equipment;
       const next = await pool.counting((browser) => countOnce(browser, this.planned, instruments, detail));
-      this.counts = this.counts ? mergeCounts(this.counts, next) : next;
+      this.counts = this.counts ? mergeCounts(this.counts, next, negligibleDifference) : next;
     } catch (error) {
       this.fail(messageOf(error));
     }

@@ -1,7 +1,7 @@
-import { setTimeout as delay } from 'node:timers/promises';
+import { playAgain } from '../../browser/replay.js';
 import type { Session } from '../../browser/session.js';
 import type { Causes } from '../../model/causes.js';
-import { FramegateError, messageOf } from '../../model/errors.js';
+import { messageOf } from '../../model/errors.js';
 import type { Measurement } from '../../model/result.js';
 import { resolverFor } from '../../sources/source-maps.js';
 import { resolveTraces } from './attribution.js';
@@ -12,8 +12,6 @@ import { BALANCES, calls, HITCH_COUNTERS } from './spec.js';
 
 /** The first repeat starts from another state than the action did, so a cache may still be filling in it. */
 const REPEATS = 3;
-/** A repeat may wait for what is no longer there, such as a button that the action has dismissed. */
-const PATIENCE_MS = 10_000;
 const CACHE_NOTE = 'What the action keeps on the GPU stopped growing when it was repeated, as a cache does.';
 
 type Growth = Partial<Record<(typeof BALANCES)[number], number>>;
@@ -48,22 +46,6 @@ async function causesOf(session: Session, traces: RawTrace[], metrics: [string, 
     tornDown: false,
   }));
   return (await resolveTraces(picked, frames, resolverFor(session.planned.site))).causes;
-}
-
-async function playAgain(session: Session): Promise<number> {
-  // An action may end with a button down, and Puppeteer refuses to press that again.
-  await session.tab.guard(session.tab.page.mouse.reset());
-  let lastFrame = performance.now();
-  const playing = session.play(async () => {
-    await session.step();
-    lastFrame = performance.now();
-  });
-  for (;;) {
-    const frames = await Promise.race([playing, delay(PATIENCE_MS / 10, undefined, { ref: false })]);
-    if (frames !== undefined) return frames;
-    if (performance.now() - lastFrame > PATIENCE_MS)
-      throw new FramegateError(`It ran no frame for ${PATIENCE_MS / 1000} s.`);
-  }
 }
 
 /** Repeats the action while any of `grown` goes on growing. The first repeat only has to grow; the rest give the size. */
