@@ -1,0 +1,78 @@
+// What the page half and Node say to each other. Page code imports only the types.
+import * as z from 'zod';
+import type { Weights } from './weights.js';
+
+/** What a page sends to have a shader instrumented. Each language adds what it needs; all of it is the cache's key. */
+export const shaderRequestSchema = z.looseObject({ language: z.enum(['glsl', 'wgsl']), source: z.string() });
+export type ShaderRequest = z.infer<typeof shaderRequestSchema>;
+/** Pure, with a result that is JSON. It throws, with the reason, for a shader that it cannot meter. */
+export type Instrumenter = (request: ShaderRequest, weights: Weights) => unknown;
+export type ShaderReply<Metered> = { metered: Metered } | { error: string };
+
+export const AMOUNTS = ['fragments', 'shaderOps', 'copyBytes', 'bytesAllocated'] as const;
+export type Amount = (typeof AMOUNTS)[number];
+/** Nothing is metered once the measured frames are `over`. */
+export type WorkPhase = 'startup' | 'frame' | 'over';
+
+const amounts = z.record(z.enum(AMOUNTS), z.number());
+export type Amounts = z.infer<typeof amounts>;
+
+export const readingSchema = z.object({
+  totals: amounts,
+  /** Why `fragments` and `shaderOps` could not be metered at all. */
+  failure: z.string().optional(),
+  /** The shaders and draws that were left out, each with its reason. */
+  unmetered: z.array(z.string()),
+  /** Whether any shader was metered. */
+  hasMetered: z.boolean(),
+});
+export type Reading = z.infer<typeof readingSchema>;
+
+const index = z.int().nonnegative();
+const sceneObject = z.object({ name: z.string(), named: z.boolean(), path: z.string(), addedBy: z.array(index) });
+
+/** The totals of all work in one phase that has the same cause. */
+const chargeSchema = z.object({
+  phase: z.enum(['startup', 'frame']),
+  method: z.string(),
+  stack: index,
+  object: sceneObject.optional(),
+  pass: z.string().optional(),
+  program: z.string().optional(),
+  amounts,
+  /** `shaderOps` by shader function. */
+  functions: z.record(z.string(), z.number()),
+});
+export type Charge = z.infer<typeof chargeSchema>;
+
+/** One target's work in the last metered frame, summed over square tiles. */
+const heatLayerSchema = z.object({
+  /** The canvas that it belongs to: its number in the realm, and its size. */
+  canvas: z.object({ id: index, width: index, height: index }),
+  width: index,
+  height: index,
+  /** 32-bit floats in base64, row by row from the top. */
+  fragments: z.base64(),
+  ops: z.base64(),
+});
+export type RawHeatLayer = z.infer<typeof heatLayerSchema>;
+
+const passSchema = z.object({
+  name: z.string(),
+  width: z.number().optional(),
+  height: z.number().optional(),
+  draws: z.number(),
+  fragments: z.number(),
+  shaderOps: z.number(),
+});
+export type PassTotals = z.infer<typeof passSchema>;
+
+export const reportSchema = z.object({
+  heat: z.array(heatLayerSchema),
+  passes: z.array(passSchema),
+  charges: z.array(chargeSchema),
+  /** Script URL, line and column; and stacks of indices into them, innermost first. */
+  positions: z.array(z.tuple([z.string(), z.number(), z.number()])),
+  stacks: z.array(z.array(index)),
+});
+export type Report = z.infer<typeof reportSchema>;

@@ -1,0 +1,15 @@
+import type { PageInstrument, PageTools } from '../../../page/instrument.js';
+import type { WorkPhase } from '../model/protocol.js';
+import { Meter } from './meter/meter.js';
+
+export function install(tools: PageTools): PageInstrument {
+  const meter = new Meter(tools);
+  return {
+    beginFrame: (position) => meter.beginFrame(position),
+    read: () => meter.read(),
+    commands: {
+      enter: (phase: WorkPhase, frames: number | null) => meter.enter(phase, frames ?? undefined),
+      details: () => meter.details(),
+    },
+  };
+}

@@ -1,0 +1,32 @@
+import { AMOUNTS, type Amounts, type Charge } from '../../model/protocol.js';
+
+export type Cause = Pick<Charge, 'method' | 'stack' | 'object' | 'pass' | 'program'>;
+type Booked = Omit<Charge, 'phase'>;
+
+export const noAmounts = (): Amounts => ({ fragments: 0, shaderOps: 0, copyBytes: 0, bytesAllocated: 0 });
+
+export function causeKey({ method, stack, object, pass, program }: Cause): string {
+  return `${method}\0${stack}\0${pass}\0${program}\0${object?.name}\0${object?.path}\0${object?.addedBy}`;
+}
+
+/** Amounts by cause. */
+export class Charges {
+  readonly rows = new Map<string, Booked>();
+
+  add(cause: Cause, amounts: Partial<Amounts>, functions: Record<string, number> = {}, scale = 1): void {
+    this.#add(causeKey(cause), cause, amounts, functions, scale);
+  }
+
+  addAll({ rows }: Charges, scale: number): void {
+    for (const [key, row] of rows) this.#add(key, row, row.amounts, row.functions, scale);
+  }
+
+  #add(key: string, cause: Cause, amounts: Partial<Amounts>, functions: Record<string, number>, scale: number): void {
+    const row = this.rows.get(key) ?? { ...cause, amounts: noAmounts(), functions: {} };
+    this.rows.set(key, row);
+    for (const name of AMOUNTS) row.amounts[name] += (amounts[name] ?? 0) * scale;
+    for (const [label, ops] of Object.entries(functions)) {
+      row.functions[label] = (row.functions[label] ?? 0) + ops * scale;
+    }
+  }
+}

@@ -1,0 +1,180 @@
+import type { FramePosition } from '../../../../model/protocol.js';
+import type { Canvas } from '../../../../page/graphics/surfaces.js';
+import type { PageTools } from '../../../../page/instrument.js';
+import type { PassTotals, Reading, Report, WorkPhase } from '../../model/protocol.js';
+import type { Size } from '../../model/tiles.js';
+import { type Cause, Charges, noAmounts } from './charges.js';
+import { type HeatLayer, LastFrame } from './last-frame.js';
+import { type Sample, Samples } from './samples.js';
+import { isFullFrame } from './schedule.js';
+import type { Origin, Pass, Program, Work } from './work.js';
+
+/** A draw or dispatch that is being metered. Hand it to `report` with its work. */
+export interface MeteredDraw {
+  /** The same for draws that may be measured together, as far as the totals go. */
+  readonly sample: Sample;
+  /** Present when the meter `explains`. */
+  readonly cause: Cause | undefined;
+  readonly pass: PassTotals | undefined;
+  readonly phase: 'startup' | 'frame';
+}
+
+const MOST_UNMETERED = 20;
+
+/**
+ * Where both APIs report their work. A few fixed frames are metered in full. In the others, work of a kind that was
+ * metered before is charged at that rate, and new work, such as a bake, is metered there and then.
+ */
+export class Meter {
+  /** Whether causes are wanted, so that draws with different causes should be measured apart. */
+  readonly explains: boolean;
+  /** Rises with each frame. */
+  frame = 0;
+  /** Every draw of this frame is metered. A frame that draws nothing passes that on to the next. */
+  isFull = true;
+  /** Called before a frame ends and before totals are read, to `report` what is still outstanding. */
+  readonly flushers: (() => void)[] = [];
+  readonly #tools: Pick<PageTools, 'engines' | 'pixels'>;
+  readonly #totals = noAmounts();
+  readonly #charges = { startup: new Charges(), frame: new Charges() };
+  readonly #samples = new Samples();
+  readonly #unmetered = new Set<string>();
+  #phase: WorkPhase = 'startup';
+  #frames: number | undefined;
+  #lastFrame = new LastFrame();
+  #hasDrawn = false;
+  #hasMetered = false;
+  #failure: string | undefined;
+
+  constructor(tools: Pick<PageTools, 'engines' | 'pixels'>) {
+    this.#tools = tools;
+    this.explains = tools.engines.objects !== undefined;
+  }
+
+  /** False once metering has failed, or the measured frames are over. */
+  get isOn(): boolean {
+    return this.#phase !== 'over' && this.#failure === undefined;
+  }
+
+  /** Who is calling now. It is dear, so ask only for a call that may be metered. */
+  origin(method: string): Origin | undefined {
+    const { objects } = this.#tools.engines;
+    return objects && { method, stack: objects.stacks.capture(), object: objects.current };
+  }
+
+  /**
+   * Call it once for each draw or dispatch that runs. Undefined means that it has been estimated, and needs nothing
+   * more. `target` tells apart one program's work that is unlike, by the size of target and viewport; it must recur from
+   * frame to frame. `from` is the method now being called, or an origin that was taken earlier.
+   */
+  draw(program: Program, target: string, pass: Pass, from: string | Origin | undefined): MeteredDraw | undefined {
+    const phase = this.#phase;
+    if (phase === 'over' || this.#failure !== undefined) return undefined;
+    if (this.isFull && !this.#hasDrawn) this.#lastFrame = new LastFrame();
+    this.#hasDrawn = true;
+    const known = this.#samples.find(program, target);
+    if (known && known.frame !== this.frame && !this.isFull) {
+      known.reuses++;
+      known.lastUsed = this.frame;
+      return undefined;
+    }
+    this.#tools.pixels.require();
+    const sample = known?.frame === this.frame ? known : this.#samples.start(program, target, this.frame);
+    sample.draws++;
+    const totals = this.isFull ? this.#lastFrame.totalsOf(pass) : undefined;
+    if (totals) totals.draws++;
+    const origin = typeof from === 'string' ? this.origin(from) : from;
+    const name = origin?.object?.material ?? program.name;
+    return { sample, cause: origin && { ...origin, pass: pass.name, program: name }, pass: totals, phase };
+  }
+
+  /** Shares `work` equally among draws. It may come later, and more than once, but before the next frame begins. */
+  report(draws: readonly MeteredDraw[], work: Work): void {
+    this.#hasMetered ||= work.shaderOps > 0;
+    const shares = [...(work.functions ?? [])];
+    const whole = shares.reduce((sum, [, share]) => sum + share, 0);
+    const functions = Object.fromEntries(shares.map(([label, share]) => [label, (share / whole) * work.shaderOps]));
+    draws.forEach(({ sample, cause, pass, phase }, index) => {
+      const part = (total: number) =>
+        Math.round((total * (index + 1)) / draws.length) - Math.round((total * index) / draws.length);
+      for (const name of ['fragments', 'shaderOps'] as const) {
+        for (const totals of [this.#totals, sample, pass]) if (totals) totals[name] += part(work[name]);
+      }
+      if (!cause) return;
+      const amounts = { fragments: work.fragments, shaderOps: work.shaderOps };
+      for (const charges of [this.#charges[phase], sample.charges]) {
+        charges.add(cause, amounts, whole > 0 ? functions : {}, 1 / draws.length);
+      }
+    });
+  }
+
+  /** Where to add the tiles of a colour target, if the heat maps show it. Ask after `draw`, in the same frame. */
+  heatLayer(canvas: Canvas, target: Size): HeatLayer | undefined {
+    return this.isFull ? this.#lastFrame.heatLayer(canvas, target) : undefined;
+  }
+
+  /** Counts bytes written by a copy, or bytes of new storage. Call it in every frame. */
+  addBytes(amount: 'copyBytes' | 'bytesAllocated', bytes: number, from: string | Origin | undefined): void {
+    if (this.#phase !== 'frame' || !(bytes > 0)) return;
+    this.#totals[amount] += bytes;
+    const origin = typeof from === 'string' ? this.origin(from) : from;
+    if (origin) this.#charges.frame.add(origin, { [amount]: bytes });
+  }
+
+  /** Names in a note what is left out, such as "the fragment shader of Water". The rest still counts. */
+  leaveOut(what: string, reason: string): void {
+    if (this.#unmetered.size < MOST_UNMETERED) this.#unmetered.add(`${what} (${reason})`);
+  }
+
+  /** Gives up: `fragments` and `shaderOps` will be absent, for this reason. */
+  fail(reason: unknown): void {
+    this.#failure ??= reason instanceof Error ? reason.message : String(reason);
+  }
+
+  /** `frames` is the number of measured frames, where that is known. */
+  enter(phase: WorkPhase, frames?: number): void {
+    this.#endFrame();
+    this.#phase = phase;
+    this.#frames = frames;
+    this.isFull = phase === 'frame';
+  }
+
+  beginFrame({ measured }: FramePosition): void {
+    if (this.#phase === 'over') return;
+    const isStillDue = this.isFull && !this.#hasDrawn;
+    this.#endFrame();
+    // A worker may have started after Node announced the phase.
+    if (measured !== undefined) this.#phase = 'frame';
+    this.isFull = isStillDue || (measured !== undefined && isFullFrame(measured, this.#frames));
+    if (this.isFull && this.isOn) this.#tools.pixels.require();
+  }
+
+  read(): Reading {
+    for (const flush of this.flushers) flush();
+    const totals = { ...this.#totals };
+    for (const sample of this.#samples.reused()) {
+      totals.fragments += sample.estimate('fragments');
+      totals.shaderOps += sample.estimate('shaderOps');
+    }
+    return { totals, failure: this.#failure, unmetered: [...this.#unmetered], hasMetered: this.#hasMetered };
+  }
+
+  /** Complete once the phase is `over`. */
+  details(): Report {
+    const { positions = [], stacks = [] } = this.#tools.engines.objects?.stacks ?? {};
+    const charges = (['startup', 'frame'] as const).flatMap((phase) =>
+      [...this.#charges[phase].rows.values()].map((row) => ({ ...row, phase })),
+    );
+    return { ...this.#lastFrame.report(), charges, positions, stacks };
+  }
+
+  #endFrame(): void {
+    Object.assign(this.#totals, this.read().totals);
+    for (const sample of this.#samples.reused()) {
+      if (this.#phase !== 'over') this.#charges[this.#phase].addAll(sample.charges, sample.reuses / sample.draws);
+      sample.reuses = 0;
+    }
+    this.#samples.forgetIdle(++this.frame);
+    this.#hasDrawn = false;
+  }
+}

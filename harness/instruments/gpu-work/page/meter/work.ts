@@ -1,0 +1,35 @@
+// What WebGL and WebGPU tell the meter.
+import type { SceneObject } from '../../../../page/engines/scene-objects.js';
+
+/** A linked program or a pipeline. Keep one object for each: work is estimated by its identity. */
+export interface Program {
+  /** Its material's name or its label. */
+  readonly name: string;
+}
+
+/** One render or compute pass. Make a new object for each, since the frame's list of passes goes by identity. */
+export interface Pass {
+  /** With the target's size, and the same from one revision to the next: "canvas 800×600". */
+  readonly name: string;
+  readonly width?: number;
+  readonly height?: number;
+}
+
+/** Who made a call. */
+export interface Origin {
+  method: string;
+  stack: number;
+  object: SceneObject | undefined;
+}
+
+/** What some draws or dispatches did. Both totals are whole numbers, the same whether or not causes are wanted. */
+export interface Work {
+  fragments: number;
+  shaderOps: number;
+  /** Shares of `shaderOps` on any scale, by labels from `functionLabel`. Needed only when the meter `explains`. */
+  functions?: ReadonlyMap<string, number>;
+}
+
+export function functionLabel(stage: 'vertex' | 'fragment' | 'compute', name: string): string {
+  return `${name}() in the ${stage} shader`;
+}

@@ -1,0 +1,41 @@
+import type { InstrumentSpec } from '../../model/instrument-spec.js';
+
+const METERING = 'It needs float render targets with blending, and shaders that can be metered';
+
+export const gpuWork = {
+  id: 'gpu-work',
+  counters: {
+    fragments: {
+      unit: 'count',
+      meaning: 'Fragments that pass the scissor, stencil and depth tests, on every target; one a pixel',
+      rank: 5,
+      phases: { frame: { slack: 'all', floor: 64 } },
+      needs: METERING,
+    },
+    shaderOps: {
+      unit: 'count',
+      meaning: 'Weighted operations that vertex, fragment and compute shaders really execute',
+      rank: 5,
+      phases: { frame: { slack: 'all', floor: 1000 }, startup: { slack: 'all', floor: 10_000 } },
+      needs: METERING,
+    },
+    copyBytes: {
+      unit: 'bytes',
+      meaning: 'Bytes that the GPU moves without a draw: mipmaps, blits, copies, resolves and read-backs',
+      rank: 6,
+      phases: { frame: { slack: 'all', floor: 1024 } },
+    },
+    bytesAllocated: {
+      unit: 'bytes',
+      meaning: 'GPU storage made or made again, a resized canvas included',
+      rank: 6,
+      phases: { frame: { slack: 'all', floor: 1024 } },
+    },
+  },
+  featured: { unlessZero: ['frame.shaderOps', 'frame.fragments', 'frame.copyBytes', 'frame.bytesAllocated'] },
+  tables: {
+    objects: { title: 'Scene objects', metric: 'frame.shaderOps' },
+    passes: { title: 'Passes', metric: 'frame.shaderOps' },
+    shaders: { title: 'Shaders', metric: 'frame.shaderOps' },
+  },
+} as const satisfies InstrumentSpec;
