@@ -2,7 +2,11 @@ import { QUESTION_PATH } from '../model/question.js';
 import type { Tab } from './tab.js';
 
 /** Answers `askNode` on one topic, for the page, its frames and its workers. Call it before the page loads. */
-export async function answerQuestions(tab: Tab, topic: string, answer: (question: unknown) => Promise<string>): Promise<void> {
+export async function answerQuestions(
+  tab: Tab,
+  topic: string,
+  answer: (question: unknown) => Promise<string>,
+): Promise<void> {
   // A session has one set of patterns, and the tab's own belongs to the network.
   const client = await tab.page.createCDPSession();
   client.on('Fetch.requestPaused', async ({ requestId, request: { postDataEntries = [] } }) => {

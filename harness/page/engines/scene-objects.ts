@@ -9,6 +9,8 @@ export interface SceneObject {
   path: string;
   /** The stacks that added the object, and then each of its ancestors. */
   addedBy: number[];
+  /** The name of the material that it is being drawn with, if that has one. */
+  material?: string;
 }
 
 /** An engine may work on an object before it shows which. */

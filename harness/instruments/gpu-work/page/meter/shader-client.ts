@@ -6,6 +6,8 @@ export function instrumentShader<Metered>(request: ShaderRequest): ShaderReply<M
   try {
     return askNode('shader', request) as ShaderReply<Metered>;
   } catch {
-    return { error: "the page may not send requests to its own origin (see its Content-Security-Policy's connect-src)" };
+    return {
+      error: "the page may not send requests to its own origin (see its Content-Security-Policy's connect-src)",
+    };
   }
 }

@@ -1,5 +1,5 @@
+import { type BufferData, rangeBytes } from '../../../../../page/graphics/byte-sizes.js';
 import { countBufferUpload } from '../amounts.js';
-import { type BufferData, rangeBytes } from '../byte-sizes.js';
 import type { Rules } from '../spy.js';
 import type { Context } from './context.js';
 

@@ -1,4 +1,4 @@
-import { sourceBytes } from '../byte-sizes.js';
+import { sourceBytes } from '../../../../../page/graphics/byte-sizes.js';
 import { SLOT } from '../counters.js';
 import { Resource } from '../live-resources.js';
 import { each, type Rule, type Rules } from '../spy.js';

@@ -1,4 +1,4 @@
-import { type Block, mipSize, regionBytes } from '../byte-sizes.js';
+import { type Block, mipSize, regionBytes } from '../../../../../page/graphics/byte-sizes.js';
 import { Resource } from '../live-resources.js';
 import { TEXTURE_3D } from './enums.js';
 

@@ -1,5 +1,7 @@
+import { type Block, mipChainBytes, regionBytes } from '../../../../../page/graphics/byte-sizes.js';
+import { heightOf, isSource, widthOf } from '../../../../../page/graphics/image-sources.js';
+import { pixelFormat, storageFormat } from '../../../../../page/graphics/webgl-formats.js';
 import { countTextureUpload } from '../amounts.js';
-import { type Block, mipChainBytes, regionBytes } from '../byte-sizes.js';
 import { each, type Rules } from '../spy.js';
 import type { Context } from './context.js';
 import {
@@ -11,20 +13,6 @@ import {
   TEXTURE_MAX_LEVEL,
   UNSIGNED_BYTE,
 } from './enums.js';
-import { pixelFormat, storageFormat } from './formats.js';
-
-/** Any TexImageSource. It may come from another realm, so it is known by its members and not by its class. */
-type Source = { width: number; height: number } & Partial<
-  Record<`${'natural' | 'video' | 'display'}${'Width' | 'Height'}`, number> & { currentSrc: string }
->;
-
-/** An SVG image is rasterised at the size of its element; any other is uploaded at its own. */
-const isSvg = (source: Source): boolean => /^data:image\/svg|^[^?#]*\.svgz?([?#]|$)/i.test(source.currentSrc ?? '');
-
-const widthOf = (source: Source): number =>
-  source.videoWidth ?? source.displayWidth ?? (isSvg(source) ? undefined : source.naturalWidth) ?? source.width;
-const heightOf = (source: Source): number =>
-  source.videoHeight ?? source.displayHeight ?? (isSvg(source) ? undefined : source.naturalHeight) ?? source.height;
 
 function upload(gl: Context, format: Block, width: number, height: number, depth = 1): void {
   countTextureUpload(gl.counters, regionBytes(format, sizei(width), sizei(height), sizei(depth)));
@@ -62,9 +50,6 @@ const hasPixels = (pixels: unknown): boolean => pixels !== null && pixels !== un
 
 type Call<Signature extends (...args: never[]) => void> = (gl: Context, ...args: Parameters<Signature>) => unknown;
 type Gl = WebGL2RenderingContext;
-
-/** The short forms of the 2D calls end with format, type and source, where the long ones have numbers. */
-const isSource = (argument: unknown): argument is Source => typeof argument === 'object' && argument !== null;
 
 const texImage2D: Call<Gl['texImage2D']> = (gl, target, level, stored, a, b, c: unknown, format, type, pixels) => {
   if (isSource(c)) {

@@ -1,9 +1,9 @@
+import { type BufferData, rangeBytes, regionBytes } from '../../../../../page/graphics/byte-sizes.js';
+import { blockOf } from '../../../../../page/graphics/webgpu-formats.js';
 import { countBufferUpload, countTextureUpload } from '../amounts.js';
-import { type BufferData, rangeBytes, regionBytes } from '../byte-sizes.js';
 import type { Counters } from '../counters.js';
 import { sequenceAt } from '../sequence.js';
 import type { Rules } from '../spy.js';
-import { blockOf } from './formats.js';
 
 type Extent = Partial<GPUExtent3DDict & Record<0 | 1 | 2, number>>;
 

@@ -1,10 +1,10 @@
+import { mipChainBytes, mipSize, sourceBytes } from '../../../../../page/graphics/byte-sizes.js';
+import { blockOf } from '../../../../../page/graphics/webgpu-formats.js';
 import { countBufferUpload } from '../amounts.js';
-import { mipChainBytes, mipSize, sourceBytes } from '../byte-sizes.js';
 import { type Counters, SLOT } from '../counters.js';
 import { type LiveResources, Resource } from '../live-resources.js';
 import { each, type Rules } from '../spy.js';
 import { beginBundle } from './encoders.js';
-import { blockOf } from './formats.js';
 import { attachmentSizes, type Size } from './pass.js';
 
 const MAP_WRITE = 0x2;
