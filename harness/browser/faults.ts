@@ -6,7 +6,7 @@ import type { Fault } from '../model/fault.js';
 /** Invalid WebGL calls throw nothing: Blink and the GPU process only log them. */
 const GL_ERROR = /WebGL: (INVALID_|OUT_OF_MEMORY)|GL_INVALID_|GL_OUT_OF_MEMORY|GL ERROR/;
 /** What a browser asks for unbidden. */
-const UNBIDDEN = /\/(favicon\.\w+|apple-touch-icon[\w-]*\.png)$/;
+export const UNBIDDEN = /\/(favicon\.\w+|apple-touch-icon[\w-]*\.png)$/;
 /** Puppeteer leaves some of the stack in an error's message. */
 const STACK_LINE = /\n.*:\d+:\d+\)?$/gm;
 const ALLOW = 'If it is harmless, add a pattern for it to `allow`.';

@@ -98,13 +98,18 @@ export class Session {
     return this.surfaces.some(({ drawn }) => drawn);
   }
 
+  /** Sets a scenario's scene up, for the first time or again after `dispose`. */
+  async setUp(): Promise<void> {
+    await this.#update('setup', this.planned.params);
+    await this.#untilIdle();
+  }
+
   /** Sets the scene up, or brings the page to its first draw, and runs the warm-up frames. */
   async warmUp(onFirstFrame?: () => Promise<void>): Promise<void> {
-    const { kind, params, settings } = this.planned;
+    const { kind, settings } = this.planned;
     let done = 0;
     if (kind === 'scenario') {
-      await this.#update('setup', params);
-      await this.#untilIdle();
+      await this.setUp();
     } else {
       done = await this.#untilStarted();
       await this.#untilSettled();
