@@ -1,6 +1,11 @@
 import { execFile } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { vi } from 'vitest';
+import * as binary from '../../action/binary.js';
+import { scratchFolder } from '../../action/scratch.js';
+import { readResult } from '../../harness/store/results.js';
+import { asProgram, command, IS_END_TO_END, inProcess } from '../support/in-process.js';
 import { createProject, REPOSITORY } from '../support/project.js';
 import { createRepository } from '../support/repository.js';
 import { startGitHub, TOKEN } from './github-stand-in.js';
@@ -8,10 +13,38 @@ import { startGitHub, TOKEN } from './github-stand-in.js';
 const SCRIPT = join(REPOSITORY, 'dist/ci/github/main.js');
 export const FORK = { id: 2, owner: { login: 'visitor' } };
 
+const spawnAction = (args, options) =>
+  new Promise((resolve) => {
+    execFile(process.execPath, [SCRIPT, ...args], options, (error, stdout, stderr) =>
+      resolve({ status: error ? error.code : 0, stdout, stderr }),
+    );
+  });
+
+async function callBinary(name, args, out = scratchFolder()) {
+  const { env } = process;
+  if (name !== 'report') process.env = { ...env, GITHUB_ACTIONS: '' };
+  await command([name, ...args, '--ci', '--out', out]);
+  process.env = env;
+  process.exitCode = undefined;
+  return readResult(join(out, 'result.json'));
+}
+
+let calls = 0;
+/** The action and the binary that it starts, both in this process. The query has the entry point run afresh. */
+async function callAction(args, options) {
+  const spies = [
+    vi.spyOn(binary, 'framegate').mockImplementation(callBinary),
+    vi.spyOn(process, 'argv', 'get').mockReturnValue([process.execPath, SCRIPT, ...args]),
+  ];
+  const outcome = await asProgram(() => import(`${join(REPOSITORY, 'action/main.ts')}?call=${++calls}`), options);
+  for (const spy of spies) spy.mockRestore();
+  return outcome;
+}
+
 /** A repository whose origin is a local bare one, with a stand-in for GitHub. The project lies in `folder`. */
 export async function hostProject(files = {}, folder = '') {
   const github = await startGitHub();
-  const repository = createRepository(files);
+  const repository = inProcess(createRepository(files));
   const origin = createProject().root;
   repository.git('init', '--bare', '--initial-branch=main', origin);
   repository.git('remote', 'add', 'origin', origin);
@@ -34,15 +67,26 @@ export async function hostProject(files = {}, folder = '') {
       GITHUB_EVENT_PATH: temp.path('event.json'),
       GITHUB_STEP_SUMMARY: temp.path('step-summary.md'),
     };
-    const step = (command, ...args) =>
-      new Promise((resolve) => {
-        const words = [SCRIPT, command, '--out', temp.root, ...args];
-        execFile(process.execPath, words, { cwd: repository.path(folder), env }, (error, stdout, stderr) =>
-          resolve({ status: error ? error.code : 0, log: stdout + stderr }),
-        );
-      });
+    const stepBy =
+      (start) =>
+      async (name, ...args) => {
+        const { status, stdout, stderr } = await start([name, '--out', temp.root, ...args], {
+          cwd: repository.path(folder),
+          env,
+        });
+        return { status, log: stdout + stderr };
+      };
+    const steps = { step: stepBy(IS_END_TO_END ? spawnAction : callAction), spawnedStep: stepBy(spawnAction) };
     const patch = temp.path('report/baselines.patch');
-    return { ...temp, id, env, step, patch, hasPatch: () => existsSync(patch), result: () => temp.result('report') };
+    return {
+      ...temp,
+      id,
+      env,
+      ...steps,
+      patch,
+      hasPatch: () => existsSync(patch),
+      result: () => temp.result('report'),
+    };
   }
 
   /** Opens pull request 7 from a fork, or moves it to `sha`. */

@@ -30,7 +30,7 @@ test('two nights that push at once are both kept, whether or not the branch exis
     const arrived = `$(ls | grep -c '^push-${round}-')`;
     onPush(project, `touch push-${round}-$$; for i in $(seq 1000); do [ ${arrived} -ge 2 ] && break; sleep 0.1; done`);
     const runs = [nightWith(project, [[NEW]]), nightWith(project, [[NEW]])];
-    const ends = await Promise.all(runs.map((run) => run.step('night-report')));
+    const ends = await Promise.all(runs.map((run) => run.spawnedStep('night-report')));
     expect(ends).toMatchObject([{ status: 0 }, { status: 0 }]);
     expect(readdirSync(project.origin).filter((name) => name.startsWith(`push-${round}-`))).toHaveLength(3);
     expect(project.nights()).toHaveLength(2 * round);

@@ -1,10 +1,11 @@
 import { expect, test } from 'vitest';
+import { busyLoop, injectTimes } from '../support/injected-times.js';
 import { leanConfig, PAINTER, pageScript } from '../support/pages.js';
 import { snapshot } from '../support/repository.js';
 import { hostProject } from './hosted-project.js';
 
-// The page's clock is virtual, so only real work makes a frame slower.
-const SLOW = 'for (let i = 0; i < 3e5; i++) globalThis.sum = ((globalThis.sum ?? 0) + i) % 7;';
+injectTimes();
+
 const page = (draws, work = '') => ({ 'page.js': pageScript(`loop(() => { paint(${draws}); ${work} });`) });
 const FILES = { 'painter.js': PAINTER, 'framegate.config.ts': leanConfig("targets: ['page.js']") };
 
@@ -55,7 +56,7 @@ test('a slowdown is red against the last green night, and accepting it moves the
   const first = await playNight(project, ['--counts-only']);
   expect(first.status, first.log).toBe(0);
 
-  project.commit(page(1, SLOW), 'Work harder');
+  project.commit(page(1, busyLoop(3e5)), 'Work harder');
   const red = await playNight(project, ['--budget', '200']);
   expect(red.status, red.log).toBe(1);
   expect(red.result().cases[0].timing['time.cpu'].verdict).toBe('slower');

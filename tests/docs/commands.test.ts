@@ -1,15 +1,19 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, it } from 'vitest';
+import { beforeEach, expect, it } from 'vitest';
+import { IS_END_TO_END, inProcess } from '../support/in-process.js';
 import { BINARY, REPOSITORY } from '../support/project.js';
 import { createRepository } from '../support/repository.js';
+import { shrinkCases } from '../support/small-cases.js';
 import { APP, codeBlocks, lendPackages, link, shell } from '../support/user-app.js';
+
+beforeEach(shrinkCases);
 
 const commandsOf = (block) => block.replace(/ +#.*/g, '').trim().split('\n');
 
 /** Stands in for the install, which needs a registry; tests/package has the tarball. */
 function installedApp(files) {
-  const app = createRepository({ ...APP, ...files });
+  const app = inProcess(createRepository({ ...APP, ...files }));
   app.git('config', 'user.name', 'Test');
   app.git('config', 'user.email', 'test@example.com');
   app.git('config', 'commit.gpgsign', 'false');
@@ -17,8 +21,15 @@ function installedApp(files) {
   return app;
 }
 
+/** The commands that measure go to a shell only end to end. */
+function enter(app, line) {
+  const script = () => `npx ${JSON.parse(app.read('package.json')).scripts.bench}`;
+  const [, args] = /^npx framegate ((?:run|compare)\b.*)/.exec(line.replace(/^npm run bench( --)?/, script)) ?? [];
+  return args && !IS_END_TO_END ? app.framegate(...args.split(' ')) : shell(app, line);
+}
+
 async function expectStatus(app, line, status) {
-  const outcome = await shell(app, line);
+  const outcome = await enter(app, line);
   expect(outcome.status, `${line}\n${outcome.stdout}${outcome.stderr}`).toBe(status);
   return outcome.stdout;
 }

@@ -1,11 +1,12 @@
 import { readdirSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
+import { inProcess } from '../support/in-process.js';
 import { casesOf } from '../support/pages.js';
 import { copyOfSystems } from '../support/scenario-gate.js';
 
 // Each scenario at its smallest, and one at every size. The rest take minutes, and are left to `npm run bench`.
 const FILTERS = ['n=15', 'variant=master', 'particles-', 'playback'].flatMap((text) => ['--filter', text]);
-const project = copyOfSystems().copy('baselines');
+const project = inProcess(copyOfSystems()).copy('baselines');
 let outcome;
 let cases;
 

@@ -1,12 +1,13 @@
 import { expect, test } from 'vitest';
 import { cost, loadMaster } from '../../renderer/materials/index.js';
 import { DOCUMENT } from '../renderer/materials/masters.js';
+import { inProcess } from '../support/in-process.js';
 import { createProject } from '../support/project.js';
 
 const SCENARIO = 'tests/renderer/materials/cost-scene.ts';
 
 test('cost(), taken in Node, agrees with what the spies count in the browser', async () => {
-  const project = createProject({ 'cost.scenario.ts': `export { default } from './${SCENARIO}';` })
+  const project = inProcess(createProject({ 'cost.scenario.ts': `export { default } from './${SCENARIO}';` }))
     .copy(
       'renderer',
       'scenarios/common',

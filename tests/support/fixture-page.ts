@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { afterAll, beforeAll } from 'vitest';
 import { resolveBrowser } from '../../harness/browser/find.js';
-import { closeBrowser, launchBrowser } from '../../harness/browser/launch.js';
+import { borrowBrowser, returnBrowser } from './warm-browsers.js';
 
 /**
  * Bundles a module and loads it in a real browser on SwiftShader, without the probe, for the tests of one file.
@@ -40,11 +40,12 @@ export function fixturePage(moduleUrl, buildOptions = {}) {
       response.end(isScript ? outputFiles[0].contents : '<!doctype html><meta charset="utf-8"><body>');
     });
     await once(server.listen(0, '127.0.0.1'), 'listening');
-    browser = await launchBrowser({ executable: await resolveBrowser(), gpu: 'swiftshader' });
+    browser = await borrowBrowser({ executable: await resolveBrowser(), gpu: 'swiftshader' });
     await fixture.reload();
   });
   afterAll(async () => {
-    if (browser) await closeBrowser(browser);
+    await fixture.page?.close();
+    if (browser) await returnBrowser(browser);
     server?.close();
   });
   return fixture;

@@ -9,3 +9,6 @@ export function isRunning(pid) {
     return false;
   }
 }
+
+/** A `--timeout` to wait out. On a busy machine it may end a page that is only slow, so the test's retry gets longer. */
+export const shortTimeout = ({ task }) => (task.result.retryCount > 0 ? '20' : '4');

@@ -13,20 +13,19 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { afterAll } from 'vitest';
+import { afterFile } from './cleanup.js';
 
 export const REPOSITORY = fileURLToPath(new URL('../..', import.meta.url));
 export const BINARY = join(REPOSITORY, 'dist/harness/cli/main.js');
 
-const folders = [];
-afterAll(() => {
-  for (const folder of folders) rmSync(folder, { recursive: true, force: true });
-});
+/** The environment without what marks a CI system. */
+export const outsideCi = () =>
+  Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(CI|GITHUB_.*)$/.test(name)));
 
 /** A user's project in a temporary folder, made of `files` (path to content), driven through the built binary. */
 export function createProject(files = {}) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'fg-test-')));
-  folders.push(root);
+  afterFile(() => rmSync(root, { recursive: true, force: true }));
   const project = {
     root,
     path: (file) => join(root, file),
@@ -56,10 +55,9 @@ export function createProject(files = {}) {
     },
     /** Starts the binary outside any CI system; `done` resolves as `framegate` does. */
     start(args, env = {}) {
-      const outsideCi = Object.entries(process.env).filter(([name]) => !/^(CI|GITHUB_.*)$/.test(name));
       const child = spawn(process.execPath, [BINARY, ...args], {
         cwd: root,
-        env: { ...Object.fromEntries(outsideCi), NO_COLOR: '1', ...env },
+        env: { ...outsideCi(), NO_COLOR: '1', ...env },
       });
       const output = { stdout: '', stderr: '' };
       for (const stream of ['stdout', 'stderr']) {

@@ -2,13 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { afterAll } from 'vitest';
+import { afterFile } from './cleanup.js';
 import { createProject } from './project.js';
-
-const servers = [];
-afterAll(() => {
-  for (const server of servers) server.close().closeAllConnections();
-});
 
 /** The tarball of a package, given as its manifest with `sources` (path to content). */
 export function pack({ sources, ...manifest }) {
@@ -26,7 +21,7 @@ export async function startRegistry(packages) {
     requests.push(request.url);
     response.writeHead(body ? 200 : 404).end(body ?? '{}');
   }).listen(0, '127.0.0.1');
-  servers.push(server);
+  afterFile(() => server.close().closeAllConnections());
   await once(server, 'listening');
   const url = `http://127.0.0.1:${server.address().port}`;
 

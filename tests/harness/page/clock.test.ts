@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { inProcess } from '../../support/in-process.js';
 import { casesOf, PAINTER, pageScript, smallConfig } from '../../support/pages.js';
 import { createProject } from '../../support/project.js';
 
@@ -57,12 +58,14 @@ let cases;
 beforeAll(async () => {
   await once(slow.listen(0, '127.0.0.1'), 'listening');
   const files = Object.entries(PAGES).map(([name, body]) => [`${name}.js`, pageScript(body)]);
-  const project = createProject({
-    ...Object.fromEntries(files),
-    'painter.js': PAINTER,
-    'node_modules/engine/index.js': 'export const id = () => Math.random();',
-    'framegate.config.ts': smallConfig(`define: { SLOW: '"http://127.0.0.1:${slow.address().port}/a.png"' }`),
-  });
+  const project = inProcess(
+    createProject({
+      ...Object.fromEntries(files),
+      'painter.js': PAINTER,
+      'node_modules/engine/index.js': 'export const id = () => Math.random();',
+      'framegate.config.ts': smallConfig(`define: { SLOW: '"http://127.0.0.1:${slow.address().port}/a.png"' }`),
+    }),
+  );
   const { status, stdout } = await project.start(['run', ...files.map(([name]) => name), '--counts-only'], {
     TZ: 'Asia/Tokyo',
   }).done;

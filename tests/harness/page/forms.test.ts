@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import sirv from 'sirv';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { inProcess } from '../../support/in-process.js';
 import { casesOf, leanConfig, PAINTER, pageScript } from '../../support/pages.js';
 import { createProject } from '../../support/project.js';
 
@@ -9,31 +10,32 @@ import { createProject } from '../../support/project.js';
 const WASM = Buffer.from('0061736d010000000105016000017f0302010007080104666f757200000a0601040041040b', 'hex');
 const START = `document.body.appendChild(Object.assign(document.createElement('button'), { onclick: () => loop(() => paint(6)) }));`;
 
-const project = createProject({
-  'painter.js': PAINTER,
-  'dist/index.html': '<body><script type="module" src="/assets/app.js"></script>',
-  'dist/assets/painter.js': PAINTER,
-  'dist/assets/app.js': "import('./chunk.js');",
-  'dist/assets/chunk.js': pageScript(
-    "loop(() => paint(location.pathname === '/' ? 1 : Number(location.search.slice(1))));",
-  ),
-  'maps/page.html': `<body><script type="importmap">{ "imports": { "kit": "../node_modules/kit/index.js" } }</script>
+const project = inProcess(
+  createProject({
+    'painter.js': PAINTER,
+    'dist/index.html': '<body><script type="module" src="/assets/app.js"></script>',
+    'dist/assets/painter.js': PAINTER,
+    'dist/assets/app.js': "import('./chunk.js');",
+    'dist/assets/chunk.js': pageScript(
+      "loop(() => paint(location.pathname === '/' ? 1 : Number(location.search.slice(1))));",
+    ),
+    'maps/page.html': `<body><script type="importmap">{ "imports": { "kit": "../node_modules/kit/index.js" } }</script>
     <script type="module">import { addCanvas, loop, painter } from 'kit'; const { paint } = painter(addCanvas()); loop(() => paint(2));</script>`,
-  'node_modules/kit/index.js': `${PAINTER}\nexport const beside = new URL('./count.txt', import.meta.url);`,
-  'node_modules/kit/count.txt': '5',
-  'node_modules/react/jsx-runtime.js': 'export const jsx = (_, props) => props;',
-  'vite/index.html':
-    '<body><!-- <script type="module" src="/gone.js"></script> --><script type="module" src="/src/main.js"></script>',
-  'vite/src/main.js': `import { addCanvas, beside, loop, painter } from 'kit';
+    'node_modules/kit/index.js': `${PAINTER}\nexport const beside = new URL('./count.txt', import.meta.url);`,
+    'node_modules/kit/count.txt': '5',
+    'node_modules/react/jsx-runtime.js': 'export const jsx = (_, props) => props;',
+    'vite/index.html':
+      '<body><!-- <script type="module" src="/gone.js"></script> --><script type="module" src="/src/main.js"></script>',
+    'vite/src/main.js': `import { addCanvas, beside, loop, painter } from 'kit';
     import logo from '/logo.svg';
     const { paint } = painter(addCanvas());
     const count = Number(await (await fetch(beside)).text()) + (await (await fetch(logo)).text()).length + Number(import.meta.env.PROD);
     loop(() => paint(count));`,
-  'vite/public/logo.svg': '<svg/>',
-  'inline.html': `<body>\n\n<script type="module">\nimport { addCanvas, loop, painter } from 'kit';
+    'vite/public/logo.svg': '<svg/>',
+    'inline.html': `<body>\n\n<script type="module">\nimport { addCanvas, loop, painter } from 'kit';
     const { gl, paint } = painter(addCanvas());\nloop(() => { paint(3);\ngl.getError(); });</script>`,
-  'src/painter.js': PAINTER,
-  'src/main.tsx': pageScript(`
+    'src/painter.js': PAINTER,
+    'src/main.tsx': pageScript(`
     import shader from './a.frag';
     import raw from './data.json?raw';
     import model from './model.glb';
@@ -47,23 +49,26 @@ const project = createProject({
       getComputedStyle(document.body).zIndex, (<mesh count={7} />).count, eight, NINE].join();
     if (found !== 'void main() {},[1],glTF,glTF,a;b,4,6,7,8,9') throw new Error(found);
     loop(() => paint(4));`),
-  'src/a.frag': 'void main() {}',
-  'src/data.json': '[1]',
-  'src/model.glb': 'glTF',
-  'src/levels.csv': 'a;b',
-  'src/four.wasm': WASM,
-  'src/numbers.ts': 'export const eight: number = 8;',
-  'src/style.css': 'body { z-index: 6; }',
-  'demo/page.html': '<body><script type="module" src="../lib/my%20app.js?v=3"></script>',
-  'demo/lib/my app.js': 'throw new Error("the wrong file");',
-  'lib/painter.js': PAINTER,
-  'lib/my app.js': pageScript("if (location.hash) import('./debug.js'); loop(() => paint(9));"),
-  '.output/hidden.html': '<body><script type="module" src="app.js"></script>',
-  '.output/app.js': `${PAINTER} const { paint } = painter(addCanvas()); loop(() => paint(10));`,
-  'clears.js': pageScript('loop(() => paint(0));'),
-  'start.js': pageScript(START),
-  'ready.js': pageScript('let frame = 0; loop(() => { window.isReady = ++frame >= 20; paint(frame > 20 ? 7 : 1); });'),
-});
+    'src/a.frag': 'void main() {}',
+    'src/data.json': '[1]',
+    'src/model.glb': 'glTF',
+    'src/levels.csv': 'a;b',
+    'src/four.wasm': WASM,
+    'src/numbers.ts': 'export const eight: number = 8;',
+    'src/style.css': 'body { z-index: 6; }',
+    'demo/page.html': '<body><script type="module" src="../lib/my%20app.js?v=3"></script>',
+    'demo/lib/my app.js': 'throw new Error("the wrong file");',
+    'lib/painter.js': PAINTER,
+    'lib/my app.js': pageScript("if (location.hash) import('./debug.js'); loop(() => paint(9));"),
+    '.output/hidden.html': '<body><script type="module" src="app.js"></script>',
+    '.output/app.js': `${PAINTER} const { paint } = painter(addCanvas()); loop(() => paint(10));`,
+    'clears.js': pageScript('loop(() => paint(0));'),
+    'start.js': pageScript(START),
+    'ready.js': pageScript(
+      'let frame = 0; loop(() => { window.isReady = ++frame >= 20; paint(frame > 20 ? 7 : 1); });',
+    ),
+  }),
+);
 
 const server = createServer(sirv(project.path('dist'), { dev: true }));
 let cases;

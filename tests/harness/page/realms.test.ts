@@ -1,5 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
 import { decodePng } from '../../../harness/model/png.js';
+import { inProcess } from '../../support/in-process.js';
 import { casesOf, PAINTER, pageScript, smallConfig } from '../../support/pages.js';
 import { createProject } from '../../support/project.js';
 
@@ -61,23 +62,25 @@ const PAGES = {
 
 let cases;
 beforeAll(async () => {
-  const project = createProject({
-    ...PAGES,
-    'painter.js': PAINTER,
-    'inner.html': '<body><script type="module" src="inner.js"></script>',
-    'inner.js': pageScript('loop(() => paint(2));'),
-    'drawing-worker.ts': `import { loop, painter } from './painter.js';
+  const project = inProcess(
+    createProject({
+      ...PAGES,
+      'painter.js': PAINTER,
+      'inner.html': '<body><script type="module" src="inner.js"></script>',
+      'inner.js': pageScript('loop(() => paint(2));'),
+      'drawing-worker.ts': `import { loop, painter } from './painter.js';
       onmessage = ({ data }: MessageEvent) => { const { paint } = painter(data); loop(() => paint(3)); postMessage('hello'); };`,
-    'told-worker.js': `import { painter } from './painter.js';
+      'told-worker.js': `import { painter } from './painter.js';
       let made;
       onmessage = ({ data }) => { if (data === 'draw') made.paint(2); else made = painter(data); };`,
-    'gpu-worker.js': GPU_WORKER,
-    'outer-worker.js':
-      "with (self) new Worker('inner-worker.js', { type: 'module' }).onmessage = ({ data }) => postMessage(data);",
-    'inner-worker.js': "import('./lazy.js').then(({ count }) => postMessage(count));",
-    'lazy.js': `export const count = 5; export const padding = [${'1,'.repeat(1e6)}];`,
-    'framegate.config.ts': smallConfig(),
-  });
+      'gpu-worker.js': GPU_WORKER,
+      'outer-worker.js':
+        "with (self) new Worker('inner-worker.js', { type: 'module' }).onmessage = ({ data }) => postMessage(data);",
+      'inner-worker.js': "import('./lazy.js').then(({ count }) => postMessage(count));",
+      'lazy.js': `export const count = 5; export const padding = [${'1,'.repeat(1e6)}];`,
+      'framegate.config.ts': smallConfig(),
+    }),
+  );
   const { status, stdout } = await project.framegate('run', ...Object.keys(PAGES));
   expect(status, stdout).toBe(0);
   cases = casesOf(project);

@@ -93,7 +93,9 @@ test('a failed pair is that case’s error, and the others go on', async () => {
 });
 
 test('a metric that some pairs lack is judged on the others', async () => {
-  const { results } = await sample([(pair) => ({ 'time.frame': at(1), ...(pair % 2 === 0 && { 'time.gpu': at(1.4) }) })]);
+  const { results } = await sample([
+    (pair) => ({ 'time.frame': at(1), ...(pair % 2 === 0 && { 'time.gpu': at(1.4) }) }),
+  ]);
   expect(results[0].timing['time.gpu']).toMatchObject({ verdict: 'slower', pairs: 9 });
 });
 

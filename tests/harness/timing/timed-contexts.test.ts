@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { inProcess } from '../../support/in-process.js';
 import { casesOf, leanConfig, PAINTER, scenarioSource } from '../../support/pages.js';
 import { createProject } from '../../support/project.js';
 
@@ -33,12 +34,14 @@ const RESTORE = `
   if (index >= 4) painter(canvas).paint(1);`;
 
 test("the harness's own timer queries suit WebGL 1, and a context that is restored", async () => {
-  const project = createProject({
-    'painter.js': PAINTER,
-    'first.js': WEBGL1,
-    'restored.scenario.ts': scenarioSource('restored', RESTORE, "allow: 'context-loss'"),
-    'framegate.config.ts': leanConfig(),
-  });
+  const project = inProcess(
+    createProject({
+      'painter.js': PAINTER,
+      'first.js': WEBGL1,
+      'restored.scenario.ts': scenarioSource('restored', RESTORE, "allow: 'context-loss'"),
+      'framegate.config.ts': leanConfig(),
+    }),
+  );
   const { status, stdout } = await project.framegate('run', 'first.js', 'restored.scenario.ts');
   expect(status, stdout).toBe(0);
   const { first, restored } = casesOf(project);

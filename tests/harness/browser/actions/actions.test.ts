@@ -1,4 +1,5 @@
 import { beforeAll, expect, test } from 'vitest';
+import { inProcess } from '../../../support/in-process.js';
 import { casesOf, failingMetrics, leanConfig, PAINTER, pageScript } from '../../../support/pages.js';
 import { createProject } from '../../../support/project.js';
 
@@ -65,13 +66,15 @@ const TARGETS = `targets: [
 let project;
 let cases;
 beforeAll(async () => {
-  project = createProject({
-    'painter.js': PAINTER,
-    'viewer.js': VIEWER,
-    'shop.js': SHOP,
-    'late.js': LATE,
-    'framegate.config.ts': leanConfig(TARGETS),
-  });
+  project = inProcess(
+    createProject({
+      'painter.js': PAINTER,
+      'viewer.js': VIEWER,
+      'shop.js': SHOP,
+      'late.js': LATE,
+      'framegate.config.ts': leanConfig(TARGETS),
+    }),
+  );
   const { status, stdout } = await project.framegate('run', '--counts-only', '--explain', '--filter', 'action=');
   expect(status, stdout).toBe(0);
   cases = casesOf(project);

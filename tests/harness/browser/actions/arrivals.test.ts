@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { setTimeout as delay } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { inProcess } from '../../../support/in-process.js';
 import { casesOf, leanConfig, PAINTER, pageScript } from '../../../support/pages.js';
 import { createProject } from '../../../support/project.js';
 
@@ -57,11 +58,13 @@ beforeAll(async () => {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const action = "async all({ keys }) { for (const key of 'fiwxsa') await keys(key, { frames: 1 }); }";
   const asks = "asks: ({ page, step }) => page.evaluate('ask()').then(() => step())";
-  const project = createProject({
-    'painter.js': PAINTER,
-    'page.js': page(`http://127.0.0.1:${server.address().port}`),
-    'framegate.config.ts': leanConfig(`targets: [{ target: 'page.js', actions: { ${action}, ${asks} } }]`),
-  });
+  const project = inProcess(
+    createProject({
+      'painter.js': PAINTER,
+      'page.js': page(`http://127.0.0.1:${server.address().port}`),
+      'framegate.config.ts': leanConfig(`targets: [{ target: 'page.js', actions: { ${action}, ${asks} } }]`),
+    }),
+  );
   const { status, stdout } = await project.framegate('run', '--counts-only', '--filter', 'action=');
   expect(status, stdout).toBe(0);
   cases = casesOf(project);

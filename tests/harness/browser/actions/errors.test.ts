@@ -1,5 +1,7 @@
 import { beforeAll, expect, test } from 'vitest';
+import { inProcess } from '../../../support/in-process.js';
 import { casesOf, leanConfig, PAINTER, pageScript } from '../../../support/pages.js';
+import { shortTimeout } from '../../../support/processes.js';
 import { createProject } from '../../../support/project.js';
 
 const ACTIONS = {
@@ -12,13 +14,15 @@ const ACTIONS = {
   huge: ['({ step }) => step(1e6)', /limit of 100000 frames/],
 };
 
-const project = createProject({
-  'painter.js': PAINTER,
-  'page.js': pageScript("paint(1); addEventListener('keydown', () => paint(2));"),
-  'framegate.config.ts': leanConfig(`targets: [
+const project = inProcess(
+  createProject({
+    'painter.js': PAINTER,
+    'page.js': pageScript("paint(1); addEventListener('keydown', () => paint(2));"),
+    'framegate.config.ts': leanConfig(`targets: [
     { target: 'page.js', actions: { ${Object.entries(ACTIONS).map(([name, [source]]) => `${name}: ${source}`)} } },
   ]`),
-});
+  }),
+);
 
 let cases;
 beforeAll(async () => {
@@ -35,14 +39,23 @@ test('the page left alone is still measured', () => {
   expect(cases.page).toMatchObject({ verdict: 'new', head: { metrics: { 'frame.draws': 0 } } });
 });
 
-test('an action that never ends, and a condition that never holds, are errors', async () => {
+test('an action that never ends, and a condition that never holds, are errors', { retry: 1 }, async (context) => {
   project.write({
     'framegate.config.ts': leanConfig(`targets: [
       { target: 'page.js', actions: { waits: ({ page }) => page.evaluate(() => new Promise(requestAnimationFrame)) } },
       { target: 'page.js', name: 'unsettled', settled: 'false' },
     ]`),
   });
-  await project.framegate('run', '--counts-only', '--timeout', '14', '--filter', 'waits', '--filter', 'unsettled');
+  await project.framegate(
+    'run',
+    '--counts-only',
+    '--timeout',
+    shortTimeout(context),
+    '--filter',
+    'waits',
+    '--filter',
+    'unsettled',
+  );
   const stuck = casesOf(project);
   expect(stuck['page/action=waits'].error).toMatch(/had not ended after 0 frames.*timeout/s);
   expect(stuck.unsettled.error).toMatch(/`settled` condition stayed false/);

@@ -1,20 +1,26 @@
 import { expect, test } from 'vitest';
+import { inProcess } from '../../../support/in-process.js';
+import { busyLoop, injectTimes } from '../../../support/injected-times.js';
 import { leanConfig, PAINTER, pageScript } from '../../../support/pages.js';
 import { createRepository } from '../../../support/repository.js';
+
+injectTimes();
 
 const viewer = (draws, rounds) => ({
   'page.js': pageScript(`
 paint(1);
-function pick() { for (let i = 0; i < ${rounds}; i++) globalThis.sum = Math.sin(i); }
+function pick() { ${busyLoop(rounds)} }
 addEventListener('pointermove', () => { pick(); requestAnimationFrame(() => paint(${draws})); });`),
 });
-const project = createRepository({
-  'framegate.config.ts': leanConfig(
-    "targets: [{ target: 'page.js', actions: { orbit: ({ drag }) => drag([5, 5], [45, 5], { frames: 4 }) } }]",
-  ),
-  'painter.js': PAINTER,
-  ...viewer(1, 1e4),
-});
+const project = inProcess(
+  createRepository({
+    'framegate.config.ts': leanConfig(
+      "targets: [{ target: 'page.js', actions: { orbit: ({ drag }) => drag([5, 5], [45, 5], { frames: 4 }) } }]",
+    ),
+    'painter.js': PAINTER,
+    ...viewer(1, 1e4),
+  }),
+);
 const heavier = project.commit(viewer(1, 3e5));
 const doubled = project.commit(viewer(2, 3e5));
 

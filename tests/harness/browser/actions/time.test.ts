@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { mean } from 'simple-statistics';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { inProcess } from '../../../support/in-process.js';
 import { casesOf, leanConfig, PAINTER, pageScript } from '../../../support/pages.js';
 import { createProject } from '../../../support/project.js';
 
@@ -54,12 +55,14 @@ let metrics;
 beforeAll(async () => {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const action = `async all({ page, step }) { for (const key of '${KEYS}') { await page.keyboard.press(key); await step(2); } }`;
-  const project = createProject({
-    'painter.js': PAINTER,
-    'page.js': page(`http://127.0.0.1:${server.address().port}`),
-    'worker.js': `${WORK}\nonmessage = ({ data }) => data === 'worker' ? work() : postMessage(data);`,
-    'framegate.config.ts': leanConfig(`targets: [{ target: 'page.js', actions: { ${action} } }]`),
-  });
+  const project = inProcess(
+    createProject({
+      'painter.js': PAINTER,
+      'page.js': page(`http://127.0.0.1:${server.address().port}`),
+      'worker.js': `${WORK}\nonmessage = ({ data }) => data === 'worker' ? work() : postMessage(data);`,
+      'framegate.config.ts': leanConfig(`targets: [{ target: 'page.js', actions: { ${action} } }]`),
+    }),
+  );
   const { status, stdout } = await project.framegate('run', '--filter', 'action=');
   expect(status, stdout).toBe(0);
   ({ series: times, metrics } = casesOf(project)['page/action=all'].head);

@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { inProcess } from '../../../support/in-process.js';
 import { casesOf, leanConfig, PAINTER, pageScript } from '../../../support/pages.js';
 import { createProject } from '../../../support/project.js';
 import { SECRETS, startOtherHost } from './other-host.js';
@@ -47,21 +48,25 @@ await import(HOST + '/mapped/analytics/tag.js');
 loop(() => paint(2));`;
 
 const asks = (body) => pageScript(`${body}; loop(() => paint(1));`);
-const project = createProject({
-  'painter.js': PAINTER,
-  'app.js': pageScript(APP),
-  'worker.js': `fetch('${host.origin}/in-worker').then((reply) => reply.text()).then(postMessage);`,
-  'vendor/a b.txt': 'from a folder',
-  'stray.js': asks(`fetch('${host.origin}/stray?token=${SECRETS.token}').catch(() => {})`),
-  'stray-worker.js': asks("new Worker('/asking-worker.js')"),
-  'asking-worker.js': `fetch('${host.origin}/stray-from-worker').catch(() => {});`,
-  'socket.js': asks(`await new Promise((done) => (new WebSocket('ws://127.0.0.1:${host.port}/feed').onerror = done))`),
-  'quiet.js': asks(`await new Promise((done) => (new WebSocket('ws://127.0.0.1:${host.port}/chat').onerror = done))`),
-  'framegate.config.ts': leanConfig(`allow: '/closed', network: {
+const project = inProcess(
+  createProject({
+    'painter.js': PAINTER,
+    'app.js': pageScript(APP),
+    'worker.js': `fetch('${host.origin}/in-worker').then((reply) => reply.text()).then(postMessage);`,
+    'vendor/a b.txt': 'from a folder',
+    'stray.js': asks(`fetch('${host.origin}/stray?token=${SECRETS.token}').catch(() => {})`),
+    'stray-worker.js': asks("new Worker('/asking-worker.js')"),
+    'asking-worker.js': `fetch('${host.origin}/stray-from-worker').catch(() => {});`,
+    'socket.js': asks(
+      `await new Promise((done) => (new WebSocket('ws://127.0.0.1:${host.port}/feed').onerror = done))`,
+    ),
+    'quiet.js': asks(`await new Promise((done) => (new WebSocket('ws://127.0.0.1:${host.port}/chat').onerror = done))`),
+    'framegate.config.ts': leanConfig(`allow: '/closed', network: {
     map: { '${host.origin}/mapped/': 'vendor' },
     block: ['${host.origin}/mapped/analytics/', 'ws://127.0.0.1:${host.port}/chat'],
   }`),
-});
+  }),
+);
 const recordings = () => readdirSync(project.path('baselines/network')).sort();
 const errors = () => project.result().cases.flatMap(({ error }) => error ?? []);
 

@@ -1,17 +1,23 @@
 import { expect, test } from 'vitest';
+import { inProcess } from '../../../support/in-process.js';
+import { busyLoop, injectTimes } from '../../../support/injected-times.js';
 import { leanConfig, PAINTER, pageScript, scenarioSource } from '../../../support/pages.js';
 import { createRepository } from '../../../support/repository.js';
 
+injectTimes();
+
 const engine = (count, work = 0) => ({
-  'engine.js': `export function draw(paint) {\n  for (let i = 0; i < ${work}; i++) globalThis.sum = Math.sin(i);\n  paint(${count});\n}`,
+  'engine.js': `export function draw(paint) {\n  ${busyLoop(work)}\n  paint(${count});\n}`,
 });
 const using = (source) => `import { draw } from './engine.js';\n${source}`;
-const project = createRepository({
-  'framegate.config.ts': leanConfig(),
-  'painter.js': PAINTER,
-  'page.js': using(pageScript('loop(() => draw(paint));')),
-  ...engine(3),
-});
+const project = inProcess(
+  createRepository({
+    'framegate.config.ts': leanConfig(),
+    'painter.js': PAINTER,
+    'page.js': using(pageScript('loop(() => draw(paint));')),
+    ...engine(3),
+  }),
+);
 const commits = {
   first: project.first,
   docs: project.commit({ README: '' }),

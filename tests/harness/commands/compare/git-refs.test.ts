@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { inProcess } from '../../../support/in-process.js';
 import { casesOf, failingMetrics, leanConfig, PAINTER, pageScript, scenarioSource } from '../../../support/pages.js';
 import { createRepository, snapshot } from '../../../support/repository.js';
 
@@ -10,15 +11,17 @@ const PAGE = pageScript('loop(() => draw(paint, 3, gl));');
 const compare = (project, ...args) => project.framegate('compare', '--base', 'HEAD', ...args);
 
 test("names the line of a regression in a workspace's engine, from a subfolder, and touches nothing", async () => {
-  const project = createRepository({
-    'package.json': '{ "workspaces": ["packages/*"] }',
-    'packages/engine/package.json': '{ "name": "engine", "version": "1.0.0" }',
-    'packages/engine/index.js': ENGINE,
-    'packages/app/package.json': '{ "name": "app", "dependencies": { "engine": "*" } }',
-    'packages/app/framegate.config.ts': leanConfig(`targets: ['page.js']`),
-    'packages/app/painter.js': PAINTER,
-    'packages/app/page.js': using('engine', PAGE),
-  });
+  const project = inProcess(
+    createRepository({
+      'package.json': '{ "workspaces": ["packages/*"] }',
+      'packages/engine/package.json': '{ "name": "engine", "version": "1.0.0" }',
+      'packages/engine/index.js': ENGINE,
+      'packages/app/package.json': '{ "name": "app", "dependencies": { "engine": "*" } }',
+      'packages/app/framegate.config.ts': leanConfig(`targets: ['page.js']`),
+      'packages/app/painter.js': PAINTER,
+      'packages/app/page.js': using('engine', PAGE),
+    }),
+  );
   mkdirSync(project.path('node_modules'));
   symlinkSync(project.path('packages/engine'), project.path('node_modules/engine'), 'junction');
   project.write({ 'packages/engine/index.js': SLOW_ENGINE });
@@ -32,12 +35,14 @@ test("names the line of a regression in a workspace's engine, from a subfolder, 
 });
 
 test('takes scenario files from the head, times nothing that is the same, and reports one-sided cases', async () => {
-  const project = createRepository({
-    'framegate.config.ts': leanConfig(`targets: ['.']`),
-    'painter.js': PAINTER,
-    'edited.scenario.ts': scenarioSource('edited', 'paint(1)'),
-    'removed.scenario.ts': scenarioSource('removed', 'paint(1)'),
-  });
+  const project = inProcess(
+    createRepository({
+      'framegate.config.ts': leanConfig(`targets: ['.']`),
+      'painter.js': PAINTER,
+      'edited.scenario.ts': scenarioSource('edited', 'paint(1)'),
+      'removed.scenario.ts': scenarioSource('removed', 'paint(1)'),
+    }),
+  );
   rmSync(project.path('removed.scenario.ts'));
   project.write({
     'framegate.config.ts': leanConfig(`targets: ['.', 'page.js']`),
@@ -65,12 +70,14 @@ test('takes scenario files from the head, times nothing that is the same, and re
 });
 
 test('accepts a count whose baseline the change updated, when the head is a ref too', async () => {
-  const project = createRepository({
-    'framegate.config.ts': leanConfig(),
-    'painter.js': PAINTER,
-    'engine.js': ENGINE,
-    'a.scenario.ts': using('./engine.js', scenarioSource('a', 'draw(paint, 3, gl)')),
-  });
+  const project = inProcess(
+    createRepository({
+      'framegate.config.ts': leanConfig(),
+      'painter.js': PAINTER,
+      'engine.js': ENGINE,
+      'a.scenario.ts': using('./engine.js', scenarioSource('a', 'draw(paint, 3, gl)')),
+    }),
+  );
   project.write({ 'engine.js': SLOW_ENGINE });
   await project.framegate('run', '--update', '--counts-only');
   const head = project.commit({}, 'Draw outlines');
@@ -87,13 +94,15 @@ test('accepts a count whose baseline the change updated, when the head is a ref 
 });
 
 test('builds each side of a site that git ignores, and refuses to pass without that build', async () => {
-  const project = createRepository({
-    'site/index.html': '<body><script type="module" src="page.js"></script>',
-    'site/painter.js': PAINTER,
-    'site/page.js': using('./engine.js', PAGE),
-    'site/engine.js': ENGINE,
-    'build.cjs': `require('fs').cpSync('site', 'dist', { recursive: true })`,
-  });
+  const project = inProcess(
+    createRepository({
+      'site/index.html': '<body><script type="module" src="page.js"></script>',
+      'site/painter.js': PAINTER,
+      'site/page.js': using('./engine.js', PAGE),
+      'site/engine.js': ENGINE,
+      'build.cjs': `require('fs').cpSync('site', 'dist', { recursive: true })`,
+    }),
+  );
   project.write({
     'framegate.config.ts': leanConfig(`targets: ['dist']`),
     'dist/index.html': '<body><script type="module" src="page.js"></script>',
@@ -115,7 +124,9 @@ test('builds each side of a site that git ignores, and refuses to pass without t
 });
 
 test('an absolute alias follows each revision, and an absolute import of the other tree is an error', async () => {
-  const project = createRepository({ 'painter.js': PAINTER, 'engine.js': ENGINE, 'aliased.js': using('engine', PAGE) });
+  const project = inProcess(
+    createRepository({ 'painter.js': PAINTER, 'engine.js': ENGINE, 'aliased.js': using('engine', PAGE) }),
+  );
   const alias = `alias: { engine: import.meta.dirname + '/engine.js' }`;
   project.commit({
     'framegate.config.ts': leanConfig(`targets: ['aliased.js', 'absolute.js'], ${alias}`),
@@ -129,12 +140,14 @@ test('an absolute alias follows each revision, and an absolute import of the oth
 });
 
 test('a base that is broken does not pass, unless the change that mends it says so', async () => {
-  const project = createRepository({
-    'framegate.config.ts': leanConfig(),
-    'painter.js': PAINTER,
-    'throws.js': 'throw new Error("No scene")',
-    'unbuilt.js': 'import {',
-  });
+  const project = inProcess(
+    createRepository({
+      'framegate.config.ts': leanConfig(),
+      'painter.js': PAINTER,
+      'throws.js': 'throw new Error("No scene")',
+      'unbuilt.js': 'import {',
+    }),
+  );
   project.write({ 'throws.js': pageScript('loop(() => paint());'), 'unbuilt.js': pageScript('loop(() => paint());') });
   expect((await compare(project, 'throws.js', 'unbuilt.js')).status).toBe(2);
   expect(casesOf(project).throws.error).toMatch(/In HEAD:.*No scene.*--accept/s);

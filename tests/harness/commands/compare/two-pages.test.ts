@@ -1,17 +1,23 @@
 import { expect, test, vi } from 'vitest';
+import { inProcess } from '../../../support/in-process.js';
+import { busyLoop, injectTimes } from '../../../support/injected-times.js';
 import { casesOf, leanConfig, PAINTER, pageScript } from '../../../support/pages.js';
 import { BINARY, createProject } from '../../../support/project.js';
 
+injectTimes();
+
 // Dozens of times the light page's work, so that no load on the machine hides it.
-const HEAVY = `function simulate() {\n  for (let i = 0; i < 3e5; i++) globalThis.sum = Math.sin(i);\n}\n`;
-const project = createProject({
-  'framegate.config.ts': leanConfig(),
-  'painter.js': PAINTER,
-  'light.js': pageScript('loop(() => paint(3));'),
-  'twin.js': pageScript('loop(() => paint(3));'),
-  'fewer.js': pageScript('loop(() => paint(1));'),
-  'heavy.js': pageScript(`${HEAVY}loop(() => { simulate(); paint(3); });`),
-});
+const HEAVY = `function simulate() {\n  ${busyLoop(3e5)}\n}\n`;
+const project = inProcess(
+  createProject({
+    'framegate.config.ts': leanConfig(),
+    'painter.js': PAINTER,
+    'light.js': pageScript('loop(() => paint(3));'),
+    'twin.js': pageScript('loop(() => paint(3));'),
+    'fewer.js': pageScript('loop(() => paint(1));'),
+    'heavy.js': pageScript(`${HEAVY}loop(() => { simulate(); paint(3); });`),
+  }),
+);
 
 test('a slower script is found and named, and --accept lets it pass but keeps it in the report', async () => {
   const { status } = await project.framegate('compare', 'light.js', 'heavy.js', '--budget=200', '--accept=heavy');

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { inProcess } from '../../../support/in-process.js';
 import { casesOf, failingMetrics, leanConfig, PAINTER, pageScript } from '../../../support/pages.js';
 import { createProject } from '../../../support/project.js';
 import { startRegistry } from '../../../support/registry.js';
@@ -14,17 +15,20 @@ const registry = await startRegistry([
 ]);
 const env = { ...registry.env, FRAMEGATE_CACHE_DIR: createProject().root };
 const PAGE = `import { draw } from 'engine';\n${pageScript('loop(() => draw(paint));')}`;
-const project = createProject({
-  'framegate.config.ts': leanConfig(),
-  'painter.js': PAINTER,
-  'page.js': PAGE,
-  'mapped.html': `<body><script type="importmap">{ "imports": { "engine": "./node_modules/engine/index.js" } }</script>
+const project = inProcess(
+  createProject({
+    'framegate.config.ts': leanConfig(),
+    'painter.js': PAINTER,
+    'page.js': PAGE,
+    'mapped.html': `<body><script type="importmap">{ "imports": { "engine": "./node_modules/engine/index.js" } }</script>
     <script type="module" src="page.js"></script>`,
-  'plain.js': pageScript('loop(() => paint());'),
-  'node_modules/engine/package.json': '{ "version": "3.0.0" }',
-  'node_modules/engine/index.js': drawing(9),
-});
-const framegate = (...args) => project.start(args, env).done;
+    'plain.js': pageScript('loop(() => paint());'),
+    'node_modules/engine/package.json': '{ "version": "3.0.0" }',
+    'node_modules/engine/index.js': drawing(9),
+  }),
+  env,
+);
+const { framegate } = project;
 
 test('swaps a package in a bundle and behind an import map, and says which version each side loaded', async () => {
   const { status } = await framegate('compare', 'page.js', 'mapped.html', '--base=npm:engine@1.0.0', '--counts-only');
@@ -44,15 +48,18 @@ test('a swap that nothing loaded is an error', async () => {
 test("proves the version in a site that the project's own tool built, by its source map", async () => {
   const options = { entryPoints: ['page.js'], bundle: true, outdir: 'dist', sourcemap: true };
   const esbuild = JSON.stringify(import.meta.resolve('esbuild'));
-  const site = createProject({
-    'framegate.config.ts': leanConfig(`targets: ['dist'], build: 'node build.mjs'`),
-    'build.mjs': `await (await import(${esbuild})).build(${JSON.stringify(options)});`,
-    'dist/index.html': '<body><script src="page.js"></script>',
-    'painter.js': PAINTER,
-    'page.js': PAGE,
-  });
+  const site = inProcess(
+    createProject({
+      'framegate.config.ts': leanConfig(`targets: ['dist'], build: 'node build.mjs'`),
+      'build.mjs': `await (await import(${esbuild})).build(${JSON.stringify(options)});`,
+      'dist/index.html': '<body><script src="page.js"></script>',
+      'painter.js': PAINTER,
+      'page.js': PAGE,
+    }),
+    env,
+  );
   const args = ['compare', '--base=npm:engine@2.0.0', '--head=npm:engine@1.0.0', '--counts-only'];
-  expect((await site.start(args, env).done).status).toBe(0);
+  expect((await site.framegate(...args)).status).toBe(0);
   const { base, head, findings, notes } = casesOf(site).dist;
   expect([base.versions, head.versions, notes]).toEqual([{ engine: '2.0.0' }, { engine: '1.0.0' }, undefined]);
   expect(findings[0].message).toBe('frame.draws fell: 6 → 3.');

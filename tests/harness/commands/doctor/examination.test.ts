@@ -1,10 +1,14 @@
 import { chmodSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { resolveBrowser } from '../../../../harness/browser/find.js';
+import { inProcess } from '../../../support/in-process.js';
+import { injectTimes } from '../../../support/injected-times.js';
 import { createProject } from '../../../support/project.js';
 
+injectTimes();
+
 it('shows the browser, both adapters, the clock and the noise', async () => {
-  const { status, stdout } = await createProject().framegate('doctor');
+  const { status, stdout } = await inProcess(createProject()).framegate('doctor');
   expect(stdout).toMatch(/✓ browser +\w+\/\d+.*\n✓ WebGL .*SwiftShader.*\n✓ WebGPU .*swiftshader.*\n/);
   expect(stdout).toMatch(/✓ clock +[\d.]+ µs/);
   expect(stdout).toMatch(/time\.frame +[\d.]+% noise on [\d.,]+ ms, over \d+ pairs/);
@@ -21,7 +25,7 @@ it('says what to do when --gpu hardware gets a software adapter', async () => {
 });
 
 it('says what to do when the browser is missing', async () => {
-  const { status, stdout } = await createProject().framegate('doctor', '--browser', './missing');
+  const { status, stdout } = await inProcess(createProject()).framegate('doctor', '--browser', './missing');
   expect(stdout).toMatch(/✗ browser +There is no browser at \.\/missing\.\n +Point --browser at/);
   expect(status).toBe(2);
 });

@@ -2,8 +2,10 @@ import { existsSync, readdirSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { scaffold } from '../../../../harness/commands/init/scaffold.js';
 import { loadConfig } from '../../../../harness/targets/config-file.js';
+import { inProcess } from '../../../support/in-process.js';
 import { createProject } from '../../../support/project.js';
 import { createRepository, snapshot } from '../../../support/repository.js';
+import { shrinkCases } from '../../../support/small-cases.js';
 import { APP, lendPackages } from '../../../support/user-app.js';
 
 const manifest = (fields) => ({ 'package.json': JSON.stringify(fields, null, 2) });
@@ -17,7 +19,8 @@ it.each([
   ['an empty folder', [], 'getContext'],
   ['a three.js library', ['three'], "from 'three'"],
 ])('gives %s a first scenario that runs as it is', async (_, packages, mark) => {
-  const project = createProject(packages.length > 0 ? manifest({ peerDependencies: { three: '*' } }) : {});
+  shrinkCases();
+  const project = inProcess(createProject(packages.length > 0 ? manifest({ peerDependencies: { three: '*' } }) : {}));
   lendPackages(project, packages);
   const { status, stdout } = await project.framegate('init');
   expect([status, stdout]).toEqual([0, expect.stringContaining('npm run bench -- --update')]);

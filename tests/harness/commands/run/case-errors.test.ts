@@ -1,6 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
+import { inProcess } from '../../../support/in-process.js';
 import { casesOf, leanConfig, PAINTER, scenarioSource } from '../../../support/pages.js';
+import { shortTimeout } from '../../../support/processes.js';
 import { createProject } from '../../../support/project.js';
 
 const LOSE = "paint(1); if (index === 5) gl.getExtension('WEBGL_lose_context').loseContext();";
@@ -71,11 +73,13 @@ const ALLOWED = [
 
 const filesOf = (rows) =>
   Object.fromEntries(rows.map(([name, frame, more]) => [`${name}.scenario.ts`, scenarioSource(name, frame, more)]));
-const project = createProject({
-  'painter.js': PAINTER,
-  'framegate.config.ts': leanConfig(),
-  ...filesOf([...FAULTS, ...ALLOWED]),
-});
+const project = inProcess(
+  createProject({
+    'painter.js': PAINTER,
+    'framegate.config.ts': leanConfig(),
+    ...filesOf([...FAULTS, ...ALLOWED]),
+  }),
+);
 let outcome;
 beforeAll(async () => {
   outcome = await project.framegate('run', '--counts-only', '--update');
@@ -91,7 +95,7 @@ test('the other cases are measured, and only they get a baseline', () => {
   expect(readdirSync(project.path('baselines/swiftshader'))).toEqual(ALLOWED.map(([name]) => `${name}.json`).sort());
 });
 
-test('a hang ends at the timeout, and the cases after it still run', async () => {
+test('a hang ends at the timeout, and the cases after it still run', { retry: 1 }, async (context) => {
   const hanging = createProject({
     'painter.js': PAINTER,
     'framegate.config.ts': leanConfig(),
@@ -101,7 +105,7 @@ test('a hang ends at the timeout, and the cases after it still run', async () =>
       ['c-fine', 'paint(1);', ''],
     ]),
   });
-  expect((await hanging.framegate('run', '--counts-only', '--timeout', '10')).status).toBe(2);
+  expect((await hanging.framegate('run', '--counts-only', '--timeout', shortTimeout(context))).status).toBe(2);
   expect(hanging.result().cases.map(({ verdict, error }) => [verdict, error?.slice(0, 7)])).toEqual([
     ['error', 'It hung'],
     ['error', 'It hung'],

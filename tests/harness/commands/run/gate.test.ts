@@ -1,5 +1,9 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { afterEach, expect, test, vi } from 'vitest';
+import * as countPass from '../../../../harness/pipeline/count-pass.js';
+import * as timingPass from '../../../../harness/timing/timing-pass.js';
+import { inProcess } from '../../../support/in-process.js';
+import { countsOf } from '../../../support/measurements.js';
 import { casesOf, failingMetrics, leanConfig, PAINTER, pageScript, scenarioSource } from '../../../support/pages.js';
 import { createProject } from '../../../support/project.js';
 
@@ -9,18 +13,26 @@ const row = (frame, more = '') => ({
 });
 const count = (project, ...flags) => project.framegate('run', '--counts-only', ...flags);
 
+/** For rules that do not depend on what a case draws. */
+const fakeCounts = () =>
+  vi.spyOn(countPass, 'countOnce').mockImplementation(async () => countsOf({ 'frame.draws': 1 }));
+afterEach(() => vi.restoreAllMocks());
+
 async function recorded(files) {
-  const project = createProject({ 'painter.js': PAINTER, 'framegate.config.ts': leanConfig(), ...files });
+  const project = inProcess(createProject({ 'painter.js': PAINTER, 'framegate.config.ts': leanConfig(), ...files }));
   expect((await count(project, '--update')).status).toBe(0);
   return project;
 }
 
 test('a case is new until it has a baseline, which only CI insists on', async () => {
-  const project = createProject({
-    'painter.js': PAINTER,
-    'framegate.config.ts': leanConfig(),
-    ...row('paint(params.n);'),
-  });
+  fakeCounts();
+  const project = inProcess(
+    createProject({
+      'painter.js': PAINTER,
+      'framegate.config.ts': leanConfig(),
+      ...row('paint(params.n);'),
+    }),
+  );
   const { status, stdout, stderr } = await count(project);
   expect([status, project.result().cases.map(({ id, verdict }) => `${id} ${verdict}`)]).toEqual([
     0,
@@ -31,7 +43,7 @@ test('a case is new until it has a baseline, which only CI insists on', async ()
     expect.arrayContaining(['result.json', 'report.html', 'summary.md']),
   );
   expect(existsSync(project.path('baselines'))).toBe(false);
-  expect((await project.start(['run', '--counts-only'], { CI: 'true' }).done).status).toBe(1);
+  expect((await count(inProcess(project, { CI: 'true' }))).status).toBe(1);
 });
 
 test('a rise fails until it is recorded, and an unchanged case rewrites nothing', async () => {
@@ -62,6 +74,7 @@ test('drawing less passes with the same picture, and fails with another', async 
 });
 
 test('a baseline without a case fails a full run in CI, and only a full update removes it', async () => {
+  fakeCounts();
   const project = await recorded({ ...row('paint(params.n);'), 'old.scenario.ts': scenarioSource('old', 'paint(1);') });
   rmSync(project.path('old.scenario.ts'));
   expect((await count(project, '--ci')).status).toBe(1);
@@ -84,11 +97,13 @@ test('each kind of expectation fails the case that breaks it', async () => {
     { metric: 'frame.clears', flatOver: 'n', equals: 1 },
     { samePictureOver: 'n' },
   ]`;
-  const project = createProject({
-    'painter.js': PAINTER,
-    'framegate.config.ts': leanConfig(),
-    ...row('paint(params.n);', expectations),
-  });
+  const project = inProcess(
+    createProject({
+      'painter.js': PAINTER,
+      'framegate.config.ts': leanConfig(),
+      ...row('paint(params.n);', expectations),
+    }),
+  );
   expect((await count(project)).status).toBe(1);
   const { 'row/n=2': small, 'row/n=3': large } = casesOf(project);
   expect(failingMetrics(small)).toEqual(['frame.vertices']);
@@ -126,22 +141,23 @@ test('a page that does not repeat is reported as unstable, with its cause, and f
 });
 
 test('times and tasks are recorded apart from counts, and fail only under a tolerance', async () => {
-  const work = (loops) => ({
-    'row.scenario.ts': scenarioSource(
-      'row',
-      `paint(1); let sum = 0; for (let i = 0; i < ${loops}; i++) sum += Math.sin(i); window.sum = sum;`,
-      '',
-      'tasks: { sort: () => Array.from({ length: 99 }, random).sort() },',
-    ),
-  });
-  const project = createProject({ 'painter.js': PAINTER, 'framegate.config.ts': leanConfig(), ...work(0) });
+  const tasks = 'tasks: { sort: () => Array.from({ length: 99 }, random).sort() },';
+  const project = inProcess(
+    createProject({
+      'painter.js': PAINTER,
+      'framegate.config.ts': leanConfig(),
+      'row.scenario.ts': scenarioSource('row', 'paint(1);', '', tasks),
+    }),
+  );
   await project.framegate('run', '--update');
   expect(project.read(BASELINE)).not.toContain('time.');
-  project.write(work(1e6));
+  const times = Object.entries(casesOf(project).row.head.metrics).filter(([metric]) => /^(time|task)\./.test(metric));
+  const metrics = Object.fromEntries(times.map(([metric, ms]) => [metric, 10 * ms]));
+  vi.spyOn(timingPass, 'timeOnce').mockResolvedValue({ metrics, series: {} });
   expect((await project.framegate('run')).status).toBe(0);
   const { head, base } = casesOf(project).row;
   for (const metric of ['time.cpu', 'time.frame', 'time.frameP95', 'time.firstFrame', 'task.sort']) {
-    expect(Math.min(head.metrics[metric], base.metrics[metric]), metric).toBeGreaterThan(0);
+    expect(head.metrics[metric] / base.metrics[metric], metric).toBeCloseTo(10, 1);
   }
   project.write({ 'framegate.config.ts': leanConfig("tolerances: { 'time.cpu': '50%' }") });
   expect((await project.framegate('run')).status).toBe(1);

@@ -1,5 +1,6 @@
 import { globSync } from 'tinyglobby';
 import { beforeAll, expect, it } from 'vitest';
+import { inProcess } from '../../../support/in-process.js';
 import { leanConfig } from '../../../support/pages.js';
 import { createProject } from '../../../support/project.js';
 
@@ -41,7 +42,7 @@ for (let i = 0; i < 100; i++) scene.add(mesh('tree'));
 renderer.setAnimationLoop(() => renderer.render(scene, camera));`;
 
 async function withBaseline(page) {
-  const project = createProject({ 'page.ts': page, 'framegate.config.ts': CONFIG }).linkModules();
+  const project = inProcess(createProject({ 'page.ts': page, 'framegate.config.ts': CONFIG })).linkModules();
   const run = (...flags) => project.framegate('run', '--counts-only', ...flags);
   expect(await run('--update')).toMatchObject({ status: 0 });
   const finding = (metric, kind = 'count') =>
