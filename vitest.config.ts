@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
+import type { ProjectConfig } from 'vitest/node';
 import { SlowFirst } from './tests/support/sequencer.js';
 
 const testsIn = (...places: string[]) => places.map((place) => `tests/${place}{,/**/*}.test.ts`);
@@ -21,23 +22,30 @@ const SHARING = testsIn(
   'harness/instruments/{calls,picture}',
 );
 
-export default defineConfig(({ mode }) => ({
+const project = (test: ProjectConfig) => ({
+  // Vite would look for each instrument's index.js on disk, where there is only index.ts.
+  build: { dynamicImportVarsOptions: { exclude: [/./] } },
   test: {
     // Limits against a hang, not speed targets: a software rasteriser on a shared runner is slow.
     testTimeout: 240_000,
     hookTimeout: 240_000,
-    maxWorkers: 2,
     // Node parses this file at each of hundreds of starts, and no test leaves the machine.
     env: { NODE_EXTRA_CA_CERTS: '' },
     setupFiles: ['tests/support/setup.ts'],
-    provide: { isEndToEnd: mode === 'slow' },
+    ...test,
+  },
+});
+
+export default defineConfig(({ mode }) => ({
+  test: {
+    maxWorkers: 2,
     sequence: { sequencer: SlowFirst },
-    projects: (mode === 'slow'
-      ? [{ name: 'slow', include: [...SLOW, ...END_TO_END] }]
-      : [
-          { name: 'shared', include: SHARING, isolate: false },
-          { name: 'alone', include: ['tests/**/*.test.ts'], exclude: [...SLOW, ...SHARING] },
-        ]
-    ).map((test) => ({ extends: true as const, test })),
+    projects:
+      mode === 'slow'
+        ? [project({ name: 'slow', include: [...SLOW, ...END_TO_END], provide: { isEndToEnd: true } })]
+        : [
+            project({ name: 'shared', include: SHARING, isolate: false }),
+            project({ name: 'alone', include: ['tests/**/*.test.ts'], exclude: [...SLOW, ...SHARING] }),
+          ],
   },
 }));
