@@ -1,7 +1,9 @@
-import type { Case, Finding, Run } from '../harness/model/result.js';
-import { caseErrors, nameCases, remarks } from './digest.js';
+import { diagnosesOf } from '../harness/judge/diagnoses.js';
+import type { Case, Run } from '../harness/model/result.js';
+import { describeDiagnosis } from './diagnosis.js';
+import { caseErrors, failureGroups, nameCases, remarks } from './digest.js';
 import { repositoryPath } from './links.js';
-import { clip, describeFinding, plainLine } from './wording.js';
+import { clip, plainLine } from './wording.js';
 
 /** GitHub shows this many annotations of each level for one step. */
 const MOST_PER_LEVEL = 10;
@@ -14,30 +16,25 @@ function command(level: string, properties: Record<string, string | number>, mes
   return `::${level} ${list.join(',')}::${escapeData(clip(message, 4000))}\n`;
 }
 
-/** The line that a reviewer can change: where the objects were added, else the nearest call in the repository. */
-function blamedLine(run: Run, { objects = [], sites = [] }: Finding): { file: string; line: number } | undefined {
-  const ownSites = sites.map((site) => (site.via ? undefined : site));
-  const candidates = [ownSites[0], objects[0]?.site, ...sites.map((site) => site.via ?? site)];
-  for (const candidate of candidates) {
-    const file = candidate && repositoryPath(run.commit, candidate.file);
-    if (file) return { file, line: candidate.line };
-  }
-  return undefined;
-}
-
-/** GitHub Actions workflow commands, worst first, which put each finding on its source line. */
+/** GitHub Actions workflow commands, worst first, which put each cause on its source line. */
 export function annotations(run: Run): string {
   const title = (cases: Case[]) => `framegate: ${clip(nameCases(cases), 200)}`;
-  const ofRole = (role: 'failure' | 'accepted', level: string) =>
-    remarks(run.cases, role).flatMap(({ findings, cases }) =>
-      findings.map((finding) =>
-        command(level, { ...blamedLine(run, finding), title: title(cases) }, describeFinding(finding, cases[0])),
-      ),
-    );
+  const told = (level: string, cases: [Case, ...Case[]]) =>
+    diagnosesOf(cases[0]).map((diagnosis) => {
+      const { site } = diagnosis;
+      const file = site && repositoryPath(run.commit, site.file);
+      const properties = { ...(file && { file, line: site.line }), title: title(cases) };
+      return command(level, properties, describeDiagnosis(diagnosis, cases[0], false));
+    });
+  // An accepted cost is told as the failure that it would have been.
+  const accepted = remarks(run.cases, 'accepted').flatMap(({ findings, cases: [first, ...rest] }) => {
+    const failing = findings.map((finding) => ({ ...finding, fails: true }));
+    return told('warning', [{ ...first, findings: failing, diagnoses: undefined }, ...rest]);
+  });
   const errors = [
     ...(run.error === undefined ? [] : [command('error', { title: 'framegate could not measure' }, run.error)]),
     ...caseErrors(run.cases).map(({ text, cases }) => command('error', { title: title(cases) }, text)),
-    ...ofRole('failure', 'error'),
+    ...failureGroups(run.cases).flatMap((cases) => told('error', cases)),
   ];
-  return [errors, ofRole('accepted', 'warning')].flatMap((level) => level.slice(0, MOST_PER_LEVEL)).join('');
+  return [errors, accepted].flatMap((level) => level.slice(0, MOST_PER_LEVEL)).join('');
 }

@@ -1,6 +1,8 @@
 import { group } from 'd3-array';
 import { metricInfo } from '../harness/instruments/metrics.js';
-import { formatNumber, plural } from '../harness/model/format.js';
+import { diagnosesOf } from '../harness/judge/diagnoses.js';
+import { place } from '../harness/judge/leads.js';
+import { formatNumber } from '../harness/model/format.js';
 import type { Case, Finding, Run } from '../harness/model/result.js';
 
 /** What a finding means to a reviewer, most urgent first. */
@@ -39,22 +41,17 @@ export const groupBy = <Item>(items: Item[], keyOf: (item: Item) => string) =>
   group(items, keyOf) as Map<string, [Item, ...Item[]]>;
 
 /** What a finding is about, whatever its figures. */
-const subjectOf = ({ kind, metric, message }: Finding) => kind + (metric ?? message.replace(/[\d.,]+/g, ''));
-
-/** An expectation and a count often fail for one metric. The count then tells the causes for both. */
-export function failuresOf(each: Case): Finding[] {
-  const failures = findingsIn(each, 'failure');
-  const isToldByCount = ({ kind, metric }: Finding) =>
-    kind === 'expectation' &&
-    failures.some((other) => other.kind === 'count' && other.metric === metric && other.sites);
-  return failures.map((it) => (isToldByCount(it) ? { ...it, methods: [], sites: [], objects: [] } : it));
-}
+const subjectOf = ({ kind, metric, message }: Finding) =>
+  kind + (metric === undefined || kind === 'advice' ? message.replace(/[\d.,]+( [kM]?B)?|s\b/g, '') : metric);
 
 /** Failed cases, worst first, grouped where one scenario fails in the same ways: a fault shows at every size. */
 export function failureGroups(cases: Case[]): [Case, ...Case[]][] {
   const waysOf = (each: Case) => findingsIn(each, 'failure').map(subjectOf);
   const failed = worstFirst(cases).filter((each) => waysOf(each).length > 0);
-  return [...groupBy(failed, (each) => JSON.stringify([each.scenario, waysOf(each).sort()])).values()];
+  const linesOf = (each: Case) => diagnosesOf(each).map(({ site }) => site && place(site));
+  // A small size may keep some counts within their slack, so a line that is known matters more than which failed.
+  const faultOf = (each: Case) => (linesOf(each).every(Boolean) ? linesOf(each) : waysOf(each)).sort();
+  return [...groupBy(failed, (each) => JSON.stringify([each.scenario, faultOf(each)])).values()];
 }
 
 export interface Remark {
@@ -68,6 +65,9 @@ export function remarks(cases: Case[], role: Role): Remark[] {
   const all = cases
     .flatMap((each) => findingsIn(each, role).map((finding) => ({ each, finding })))
     .sort((a, b) => movement(b.finding) - movement(a.finding) || (b.finding.head ?? 0) - (a.finding.head ?? 0));
+  // Advice comes ranked, and its figures are in unlike units.
+  const turn = ({ each, finding }: (typeof all)[number]) => findingsIn(each, role).indexOf(finding);
+  if (role === 'advice') all.sort((a, b) => turn(a) - turn(b));
   const alike = groupBy(all, ({ each, finding }) => `${each.scenario} ${subjectOf(finding)}`);
   const told = [...alike.values()].map(([{ each, finding }, ...rest]) => {
     const others = new Set(rest.map((other) => other.each).filter((other) => other !== each));
@@ -95,33 +95,6 @@ export function nameCases([first, ...rest]: Case[]): string {
   return `${first?.id ?? ''}${rest.length > 0 ? ` and ${formatNumber(rest.length)} more` : ''}`;
 }
 
-/** "1 failed, 59 passed" */
-export function tally({ cases }: Run): string {
-  const words = { error: 'errored', fail: 'failed', pass: 'passed', new: 'new' };
-  const parts = Object.entries(words).flatMap(([verdict, word]) => {
-    const count = cases.filter((each) => each.verdict === verdict).length;
-    return count > 0 ? `${formatNumber(count)} ${word}` : [];
-  });
-  return parts.join(', ') || 'No case measured';
-}
-
-/** The verdict in a few words. */
-export function headline(run: Run): string {
-  const count = (test: (each: Case) => boolean) => run.cases.filter(test).length;
-  const share = (part: number) => `${formatNumber(part)} of ${plural(run.cases.length, 'case')}`;
-  const having = (role: Role) => count((each) => findingsIn(each, role).length > 0);
-  if (run.verdict === 'error') {
-    const errors = count((each) => each.verdict === 'error');
-    return errors > 0 ? `${share(errors)} could not be measured` : 'The run could not measure';
-  }
-  if (run.verdict === 'fail') return `${share(count((each) => each.verdict === 'fail'))} failed`;
-  if (having('accepted') > 0) return `Passed, with accepted costs in ${plural(having('accepted'), 'case')}`;
-  if (having('improved') > 0) return `No regression, and ${plural(having('improved'), 'case')} improved`;
-  const fresh = count((each) => each.verdict === 'new');
-  if (fresh > 0) return `Nothing failed; ${share(fresh)} without a baseline`;
-  return `No regression in ${plural(run.cases.length, 'case')}`;
-}
-
 export function adapterName({ environment, cases }: Run): string {
   if (environment.gpu === 'swiftshader') return 'SwiftShader';
   return [...new Set(cases.flatMap((each) => each.head?.adapter ?? []))].join(' and ') || 'hardware';
@@ -138,4 +111,8 @@ export function timeCaveats({ environment, cases }: Run): string[] {
 
 export const isTime = (metric: string) => metricInfo(metric)?.kind === 'time';
 
-export const formatSeconds = (seconds: number) => `${seconds.toFixed(seconds < 10 ? 1 : 0)} s`;
+/** "4.2 s", "48 s", "12 min" or "1.5 h" */
+export function formatDuration(seconds: number): string {
+  if (seconds < 120) return `${Number(seconds.toFixed(seconds < 10 ? 1 : 0))} s`;
+  return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${formatNumber(Number((seconds / 3600).toFixed(1)))} h`;
+}

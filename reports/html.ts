@@ -1,8 +1,9 @@
 import { gzipSync } from 'node:zlib';
 import type { Trends } from '../harness/judge/trends.js';
 import type { Measurement, Run } from '../harness/model/result.js';
-import { headline, tally, worstFirst } from './digest.js';
+import { worstFirst } from './digest.js';
 import { escapeMarkup } from './markup.js';
+import { headline, tally } from './outcome.js';
 
 /** Pictures outweigh all else, so past this many characters the cases that matter least go without. */
 const PICTURE_BUDGET = 4_000_000;

@@ -1,7 +1,10 @@
 import { formatValue } from '../harness/instruments/metric-format.js';
+import { diagnosesOf } from '../harness/judge/diagnoses.js';
 import type { Case, Finding, Run } from '../harness/model/result.js';
+import { describeDiagnosis, headingOf } from './diagnosis.js';
 import { groupBy } from './digest.js';
 import { escapeMarkup } from './markup.js';
+import { outcomeOf } from './outcome.js';
 import { mainMetrics } from './scaling.js';
 import { describeFinding } from './wording.js';
 
@@ -16,12 +19,23 @@ function outcome(each: Case): string {
   const figures = mainMetrics([each], false).map(
     (name) => `${name} ${formatValue(name, each.head?.metrics[name] ?? 0)}`,
   );
-  const output = [...figures, ...told(each.findings.filter(({ fails }) => !fails)), ...(each.notes ?? [])];
+  const undecided = outcomeOf(each) === 'undecided' ? ['Its times are undecided.'] : [];
+  const output = [
+    ...undecided,
+    ...figures,
+    ...told(each.findings.filter(({ fails }) => !fails)),
+    ...(each.notes ?? []),
+  ];
   const { error = 'It could not be measured.' } = each;
-  const failure = { message: failures[0]?.message ?? 'It failed.', type: failures[0]?.kind ?? 'count' };
+  const diagnoses = diagnosesOf(each);
+  const causes = diagnoses.map((diagnosis) => describeDiagnosis(diagnosis, each, true));
+  const failure = {
+    message: diagnoses[0] ? headingOf(diagnoses[0]) : 'It failed.',
+    type: failures[0]?.kind ?? 'count',
+  };
   return [
     each.verdict === 'error' ? element('error', { message: error }, escapeMarkup(error)) : '',
-    each.verdict === 'fail' ? element('failure', failure, escapeMarkup(told(failures).join('\n'))) : '',
+    each.verdict === 'fail' ? element('failure', failure, escapeMarkup(causes.join('\n'))) : '',
     output.length > 0 ? element('system-out', {}, escapeMarkup(output.join('\n'))) : '',
   ].join('');
 }
@@ -44,9 +58,17 @@ export function junitXml(run: Run): string {
     findings: [],
   };
   const cases = run.error !== undefined || isUnexplained ? [whole, ...run.cases] : run.cases;
+  // Cases are measured side by side, so each gets an even share of the run.
+  const timeOf = (count: number) => ((run.seconds * count) / Math.max(cases.length, 1)).toFixed(3);
   const suites = [...groupBy(cases, (each) => each.scenario)].map(([name, group]) => {
-    const tests = group.map((each) => element('testcase', { classname: name, name: each.id }, outcome(each)));
-    return element('testsuite', { name, ...totals(group), timestamp: run.startedAt }, `\n${tests.join('')}`);
+    const tests = group.map((each) =>
+      element('testcase', { classname: name, name: each.id, time: timeOf(1) }, outcome(each)),
+    );
+    return element(
+      'testsuite',
+      { name, ...totals(group), time: timeOf(group.length), timestamp: run.startedAt },
+      `\n${tests.join('')}`,
+    );
   });
   const attributes = { name: 'framegate', ...totals(cases), time: run.seconds.toFixed(3) };
   return `<?xml version="1.0" encoding="UTF-8"?>\n${element('testsuites', attributes, `\n${suites.join('')}`)}`;

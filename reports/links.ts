@@ -1,5 +1,5 @@
+import type { Location } from '../harness/judge/leads.js';
 import type { Commit } from '../harness/model/result.js';
-import type { Location } from './wording.js';
 
 const encode = (segment: string) =>
   encodeURIComponent(segment.replace(/\p{Cs}/gu, '')).replace(

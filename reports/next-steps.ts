@@ -1,5 +1,11 @@
 import type { Case, Finding, Run } from '../harness/model/result.js';
-import { findingsIn } from './digest.js';
+import { findingsIn, worstFirst } from './digest.js';
+import { casesThat } from './outcome.js';
+
+interface Step {
+  when: string;
+  command: string;
+}
 
 export const quote = (word: string) =>
   /^[\w./=@:+][\w./=@:+-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
@@ -7,10 +13,38 @@ export const quote = (word: string) =>
 const flags = (flag: string, cases: Case[], nameOf: (each: Case) => string) =>
   [...new Set(cases.map(nameOf))].map((name) => `${flag} ${quote(name)}`).join(' ');
 
+const failingOn = ({ cases }: Run, kinds: Finding['kind'][]) =>
+  cases.filter((each) => each.head && each.findings.some(({ fails, kind }) => fails && kinds.includes(kind)));
+
+const isBetweenCommits = ({ base, head, arePages }: NonNullable<Run['sides']>) =>
+  !arePages && ![base, head].some((side) => side.startsWith('npm:'));
+
+/** Blame needs a git revision to start from. A baseline names none, but uncommitted work most likely starts at HEAD. */
+function blamingStep(run: Run, command: string): Step[] {
+  const [worst] = worstFirst(failingOn(run, ['count']));
+  const start = /^(npm run \S+ --|npx framegate (run|compare)( …)?)/;
+  if (!worst || !start.test(command) || !(run.sides ? isBetweenCommits(run.sides) : run.commit)) return [];
+  const known = run.sides?.base ?? (run.commit?.dirty ? 'HEAD' : undefined);
+  const base = command.includes(' --base ') ? '' : ` --base ${known ? quote(known) : '<rev>'}`;
+  const blame = command.replace(start, 'npx framegate blame');
+  return [{ when: 'To find the edit', command: `${blame}${base} --filter ${quote(worst.id)}` }];
+}
+
+function decidingStep(run: Run, command: string): Step[] {
+  const open = casesThat(run, 'undecided');
+  if (open.length === 0) return [];
+  const wanted = open.flatMap(({ timing = {} }) => Object.values(timing).map(({ moreSeconds = 0 }) => moreSeconds));
+  const budget =
+    60 * Math.ceil(Math.min(1800, Math.max(120, run.seconds / run.cases.length + Math.max(0, ...wanted))) / 60);
+  const again = run.sides ? command : 'npx framegate compare --base <rev>';
+  const filters =
+    open.length > 3 || open.length === run.cases.length ? '' : ` ${flags('--filter', open, ({ id }) => id)}`;
+  return [{ when: `To settle the ${open.length} undecided`, command: `${again} --budget ${budget}${filters}` }];
+}
+
 /** The commands that make an intended change pass. A broken expectation has none: only its scenario can change that. */
-export function nextSteps(run: Run, command: string): { when: string; command: string }[] {
-  const failing = (...kinds: Finding['kind'][]) =>
-    run.cases.filter((each) => each.head && each.findings.some(({ fails, kind }) => fails && kinds.includes(kind)));
+function acceptingSteps(run: Run, command: string): Step[] {
+  const failing = (...kinds: Finding['kind'][]) => failingOn(run, kinds);
   const update = (runCommand: string, cases: Case[]) =>
     `${runCommand} --update ${flags('--filter', cases, (each) => each.scenario)}`;
 
@@ -18,10 +52,8 @@ export function nextSteps(run: Run, command: string): { when: string; command: s
     const [counted, slower] = [failing('count'), failing('timing', 'picture')];
     const accept = flags('--accept', slower, (each) => (slower.length > 3 ? each.scenario : each.id));
     // Only between git revisions can the change itself have updated a baseline.
-    const { base, head, arePages } = run.sides;
-    const hasOwnBaselines = !arePages && ![base, head].some((side) => side.startsWith('npm:'));
     return [
-      hasOwnBaselines &&
+      isBetweenCommits(run.sides) &&
         counted.length > 0 && {
           when: 'If these counts are intended, commit their baselines',
           command: update('npx framegate run', counted),
@@ -39,6 +71,11 @@ export function nextSteps(run: Run, command: string): { when: string; command: s
   }
   const improved = run.cases.filter((each) => findingsIn(each, 'improved').length > 0);
   return improved.length > 0 ? [{ when: 'To keep the gain', command: update(command, improved) }] : [];
+}
+
+/** What to run next. `command` is how the user invoked this run. */
+export function nextSteps(run: Run, command: string): Step[] {
+  return [blamingStep, acceptingSteps, decidingStep].flatMap((steps) => steps(run, command));
 }
 
 /** A stored result does not say how it was invoked, so its reports show the plain command. */

@@ -1,7 +1,7 @@
 import { formatValue } from '../harness/instruments/metric-format.js';
 import { TABLES } from '../harness/instruments/metrics.js';
+import type { Location } from '../harness/judge/leads.js';
 import type { Case } from '../harness/model/result.js';
-import type { Location } from './wording.js';
 
 export interface ProfileTable {
   name: string;

@@ -1,111 +1,29 @@
 import { formatValue } from '../harness/instruments/metric-format.js';
+import { place } from '../harness/judge/leads.js';
 import type { Trends } from '../harness/judge/trends.js';
-import type { Case, Finding, Run } from '../harness/model/result.js';
-import {
-  adapterName,
-  caseErrors,
-  caseNotes,
-  failureGroups,
-  failuresOf,
-  formatSeconds,
-  headline,
-  type Remark,
-  type Role,
-  remarks,
-  tally,
-  timeCaveats,
-} from './digest.js';
+import type { Case, Run } from '../harness/model/result.js';
+import { adapterName, caseErrors, caseNotes, formatDuration, timeCaveats } from './digest.js';
 import { commitUrl, shortHash, sourceUrl } from './links.js';
-import { code, link, prose, sparkline, tableHead, tableRow } from './markdown.js';
+import { code, link, prose, tableHead, tableRow } from './markdown.js';
 import { nextSteps, rerunCommand } from './next-steps.js';
+import { headline, runOutcome, tally } from './outcome.js';
 import { profileTables } from './profile.js';
 import { distinctRows, type Scaling, scalings } from './scaling.js';
 import { describeChange, recentShifts } from './shifts.js';
-import {
-  amount,
-  describeTiming,
-  type Location,
-  movementOf,
-  objectAmount,
-  place,
-  ratioOf,
-  timeRatio,
-  timingsOf,
-} from './wording.js';
+import { casesCell, diagnosisRows, findingSections, type Section, trendCell } from './summary-findings.js';
+import { describeTiming, timeRatio, timingsOf } from './wording.js';
 
 /** A comment holds 65,536 characters; the rest is room for what CI adds around the summary. */
 const MOST_BYTES = 60_000;
-const TREND_LENGTH = 16;
 const TOP_ROWS = 3;
-const MARKS = { pass: '✅', fail: '❌', error: '⚠️' };
-
-interface Section {
-  title: string;
-  /** A table's head; without one, the rows are a list. */
-  head?: string;
-  rows: string[];
-  most?: number;
-  isFolded?: boolean;
-}
-
-const casesCell = ([first, ...rest]: Case[]) =>
-  `${code(first?.id ?? '')}${rest.length > 0 ? ` and ${rest.length} more` : ''}`;
-
-function trendCell(trends: Trends, id: string, metric = ''): string {
-  const metrics = trends.cases.find((each) => each.id === id)?.metrics ?? {};
-  const all = Object.hasOwn(metrics, metric) ? (metrics[metric] ?? []) : [];
-  const own = all.map(({ values }) => values.filter((value) => value !== null)).find((values) => values.length > 1);
-  return own ? sparkline(own.slice(-TREND_LENGTH)) : '';
-}
-
-function causeCell(run: Run, each: Case, finding: Finding): string {
-  const { sites = [], objects = [], methods = [] } = finding;
-  const at = (location: Location) => link(code(place(location)), sourceUrl(run.commit, location));
-  const called = (count: number, name?: string) => `${amount(finding, each, count)}${name ? ` ${code(name)}` : ''}`;
-  return [
-    ...sites
-      .slice(0, 2)
-      .map((site) => `${called(site.count, site.name)} at ${at(site)}${site.via ? ` via ${at(site.via)}` : ''}`),
-    ...(sites.length > 0 ? [] : methods.slice(0, 2)).map(({ count, name }) => called(count, name)),
-    ...objects
-      .slice(0, 2)
-      .map(
-        ({ count, name, site }) =>
-          `${prose(`${objectAmount(finding, each, count)}: ${name}`)}${site ? `, added at ${at(site)}` : ''}`,
-      ),
-  ].join('<br>');
-}
-
-function findingSections(run: Run, trends: Trends): Record<Role, Pick<Section, 'head' | 'rows'>> {
-  const hasTrends = trends.runs.length > 1;
-  const head = tableHead(['Case', 'Change', 'Cause', ...(hasTrends ? ['Trend'] : [])]);
-  const row = (label: string, each: Case, finding: Finding) => {
-    const movement = movementOf(finding);
-    const change = movement
-      ? `${code(finding.metric ?? '')} **${movement}** ${ratioOf(finding, each) ?? ''}`
-      : prose(finding.message);
-    const trend = hasTrends ? [trendCell(trends, each.id, finding.metric)] : [];
-    return tableRow([label, change.trim(), causeCell(run, each, finding), ...trend]);
-  };
-  const rowsOf = ({ cases, findings }: Remark) =>
-    findings.map((finding, index) => row(index === 0 ? casesCell(cases) : '', cases[0], finding));
-  const grouped = (role: Role) => ({ head, rows: remarks(run.cases, role).flatMap(rowsOf) });
-  const failures = failureGroups(run.cases).flatMap((cases) => rowsOf({ cases, findings: failuresOf(cases[0]) }));
-  return {
-    failure: { head, rows: failures },
-    accepted: grouped('accepted'),
-    changed: grouped('changed'),
-    improved: grouped('improved'),
-    advice: grouped('advice'),
-  };
-}
+const MARKS = { pass: '✅', fail: '❌', error: '⚠️', undecided: '❔' };
 
 function timingSection(run: Run, trends: Trends): Section {
   const rows = timingsOf(run.cases).map(({ each, metric, timing }) =>
     tableRow([code(each.id), code(metric), timing.verdict, describeTiming(timing), trendCell(trends, each.id, metric)]),
   );
   const head = tableHead(['Case', 'Time', 'Verdict', 'Head against base', 'Trend']);
-  return { title: 'Times, side by side', head, rows, isFolded: true };
+  return { title: 'Times, side by side', head, rows, isFolded: runOutcome(run) !== 'undecided' };
 }
 
 function shiftSection(trends: Trends): Section {
@@ -171,14 +89,14 @@ function renderSection({ title, head, rows, most = 40, isFolded }: Section, room
 function opening(run: Run): string {
   const { commit, sides, shard } = run;
   const facts = [
-    `${tally(run)} in ${formatSeconds(run.seconds)} on ${prose(adapterName(run))}`,
+    `${tally(run)} in ${formatDuration(run.seconds)} on ${prose(adapterName(run))}`,
     sides
       ? `${code(sides.head)} against ${code(sides.base)}`
       : commit && link(code(shortHash(commit)), commitUrl(commit)),
     shard && `shard ${shard.index}/${shard.count}`,
     code(run.environment.browser),
   ];
-  return `## ${MARKS[run.verdict]} framegate: ${headline(run)}\n\n${facts.filter(Boolean).join(' · ')}\n\n`;
+  return `## ${MARKS[runOutcome(run)]} framegate: ${headline(run)}\n\n${facts.filter(Boolean).join(' · ')}\n\n`;
 }
 
 /** For a pull request's comment or a step summary. What does not fit is cut from the end, where least matters. */
@@ -192,8 +110,9 @@ export function summaryMarkdown(run: Run, trends: Trends): string {
       rows: [...(run.error ? [`- ${prose(run.error)}`] : []), ...caseErrors(run.cases).map(listed)],
       most: 15,
     },
-    { title: 'Failures', ...found.failure, most: 40 },
+    { title: 'Failures', rows: diagnosisRows(run), most: 20 },
     { title: 'Next', rows: steps.map(({ when, command }) => `- ${when}: ${code(command, MOST_BYTES)}`) },
+    { title: 'Every failing metric, with its lines and objects', ...found.failure, isFolded: true },
     { title: 'Accepted costs', ...found.accepted },
     { title: 'Improved', ...found.improved, most: 10 },
     { title: 'Changed without failing', ...found.changed, isFolded: true },

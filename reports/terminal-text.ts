@@ -38,3 +38,12 @@ export function render(lines: Line[], color: boolean): string {
   // A CI runner would take these for commands.
   return text.replace(/^([^\S\n]*):(?=:)/gm, '$1: ').replaceAll('##[', '## [');
 }
+
+/** The rows that lines take on a screen `width` columns wide. */
+export const heightOf = (lines: Line[], width: number) =>
+  lines.reduce((rows, line) => rows + Math.max(1, Math.ceil(widthOf(line) / width)), 0);
+
+/** Wrapped at `indent`, with the rows after the first two columns further in. */
+export function hanging(text: string, indent: number, width: number): Line[] {
+  return wrap(text, indent + 2, width).map((line, row) => (row === 0 ? [' '.repeat(indent), ...line.slice(1)] : line));
+}

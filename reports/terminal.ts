@@ -1,74 +1,34 @@
-import { formatChange } from '../harness/instruments/metric-format.js';
-import type { Case, Finding, Run } from '../harness/model/result.js';
-import {
-  adapterName,
-  caseErrors,
-  caseNotes,
-  failureGroups,
-  failuresOf,
-  formatSeconds,
-  groupBy,
-  nameCases,
-  type Role,
-  remarks,
-  tally,
-  timeCaveats,
-} from './digest.js';
+import type { Run } from '../harness/model/result.js';
+import { adapterName, caseErrors, failureGroups, formatDuration, nameCases, timeCaveats } from './digest.js';
 import { nextSteps } from './next-steps.js';
-import { profileTables } from './profile.js';
+import { runOutcome, tally } from './outcome.js';
 import { scalings } from './scaling.js';
+import { failureLines } from './terminal-failures.js';
+import { noteSection, profileLines, remarkSection, type Section, timingSection } from './terminal-sections.js';
 import { scalingTable } from './terminal-table.js';
-import { type Line, padding, render, type Style, styled, widthOf, wrap } from './terminal-text.js';
-import { clip, describeCauses, describeTiming, movementOf, place, ratioOf, timingsOf } from './wording.js';
+import { heightOf, type Line, render, styled, wrap } from './terminal-text.js';
+import { clip } from './wording.js';
 
-/** One fault usually fails a scenario at every size, so only the worst cases of each are told in full. */
-const TOLD_IN_FULL = 2;
-const MOST_REMARKS = 12;
-const TOP_ROWS = 3;
+export interface TerminalOptions {
+  color: boolean;
+  width: number;
+  reportPath: string;
+  /** How the user invoked the run, for the commands that it suggests. */
+  command: string;
+  /** Prints every table and leaves nothing for the report. */
+  tables?: boolean;
+  /** Prints all the advice. */
+  explain?: boolean;
+}
+
+const SCREEN_ROWS = 24;
+/** The most that a failure of one case takes. */
+const FAILURE_ROWS = 15;
+/** A log also has a line of progress for each phase. Remarks make room for those; causes do not. */
+const PROGRESS_ROWS = 3;
+const TONES = { pass: 'green', undecided: 'yellow', fail: 'red', error: 'red' } as const;
 
 const block = (lines: Line[]): Line[] => (lines.length > 0 ? [...lines, []] : []);
-const hanging = (line: Line, row: number): Line => (row === 0 ? ['    ', ...line.slice(1)] : line);
-const more = (count: number): Line[] => (count > 0 ? [[styled('dim', `    …and ${count} more in the report`)]] : []);
-
-/** One edit moves several counts. Those whose lines and objects have all been named already are shown without them. */
-function freshCauses(findings: Finding[], each: Case, most: number): string[][] {
-  const told = new Set<string>();
-  return findings.map((finding) => {
-    const { sites = [], objects = [], kind } = finding;
-    const keys = [
-      ...sites.slice(0, most).map((site) => place(site) + site.name),
-      ...objects.slice(0, most).map(({ name }) => name),
-    ];
-    const isRepeat = kind === 'count' && keys.length > 0 && keys.every((key) => told.has(key));
-    for (const key of keys) told.add(key);
-    return [ratioOf(finding, each) ?? [], isRepeat ? [] : describeCauses(finding, each, most)].flat();
-  });
-}
-
-function findingLines(findings: Finding[], each: Case, width: number, mostCauses: number): Line[] {
-  const moved = findings.filter(movementOf);
-  const metricWidth = Math.max(0, ...moved.map(({ metric = '' }) => widthOf([metric]))) + 3;
-  const changeWidth = Math.max(0, ...moved.map((finding) => widthOf([movementOf(finding) ?? '']))) + 3;
-  const leadWidth = 4 + metricWidth + changeWidth;
-  const allCauses = freshCauses(findings, each, mostCauses);
-  const fitsBeside = allCauses.flat().every((cause) => leadWidth + widthOf([cause]) <= width);
-  return findings.flatMap((finding, index) => {
-    const { metric = '' } = finding;
-    const change = movementOf(finding);
-    const causes = (allCauses[index] ?? []).map((cause) => styled('cyan', cause));
-    const below = causes.map((cause) => ['      ', cause]);
-    if (!change) return [...wrap(finding.message, 6, width).map(hanging), ...below];
-    const lead = [
-      '    ',
-      metric,
-      padding([metric], metricWidth),
-      styled('bold', change),
-      padding([change], changeWidth),
-    ];
-    if (causes.length === 0 || !fitsBeside) return [lead, ...below];
-    return causes.map((cause, row) => [...(row === 0 ? lead : [padding([], leadWidth)]), cause]);
-  });
-}
 
 function errorLines(run: Run, width: number): Line[] {
   const told = (title: string, text: string) =>
@@ -79,94 +39,83 @@ function errorLines(run: Run, width: number): Line[] {
   ];
 }
 
-function failureLines(cases: Case[], width: number): Line[] {
-  return failureGroups(cases).flatMap((group) => [
-    ...group
-      .slice(0, TOLD_IN_FULL)
-      .flatMap((each) => [[styled('red', `✗ ${each.id}`)], ...findingLines(failuresOf(each), each, width, 3)]),
-    ...group.slice(TOLD_IN_FULL).map((each) => [styled('red', `✗ ${each.id}`), styled('dim', '  likewise')]),
-    [],
-  ]);
-}
-
-function remarkLines(cases: Case[], role: Role, title: string, style: Style, width: number): Line[] {
-  const all = remarks(cases, role);
-  const shown = role === 'accepted' || role === 'advice' ? all : all.slice(0, MOST_REMARKS);
-  const lines = shown.flatMap(({ cases, findings }) => [
-    [`  ${nameCases(cases)}`],
-    ...findingLines(findings, cases[0], width, 2),
-  ]);
-  return lines.length > 0 ? block([[styled(style, title)], ...lines, ...more(all.length - shown.length)]) : [];
-}
-
-function timingLines(cases: Case[]): Line[] {
-  const all = timingsOf(cases);
-  const untold = all.filter(
-    ({ each, metric }) => !each.findings.some((it) => it.kind === 'timing' && it.metric === metric),
-  );
-  if (untold.length === 0) return [];
-  const shown = untold.slice(0, 2 * MOST_REMARKS);
-  const styles = { slower: 'red', faster: 'green', unsure: 'yellow', same: 'dim' } as const;
-  const metricWidth = Math.max(...shown.map(({ metric }) => widthOf([metric])));
-  const lines = [...groupBy(shown, ({ each }) => each.id)].flatMap(([id, group]) => [
-    [`  ${id}`],
-    ...group.map(({ each, metric, timing }) => {
-      const [base, head] = [each.base?.metrics[metric], each.head?.metrics[metric]];
-      const change = base === undefined || head === undefined ? '' : `${formatChange(metric, base, head)}   `;
-      const verdict = styled(styles[timing.verdict], timing.verdict.padEnd(9));
-      return ['    ', metric, padding([metric], metricWidth + 3), verdict, change, describeTiming(timing)];
-    }),
-  ]);
-  const title = styled('bold', 'Times, side by side');
-  return block([[title], ...lines, ...more(untold.length - shown.length)]);
-}
-
-function profileLines(each: Case): Line[] {
-  const lines = profileTables(each).flatMap(({ title, rows }) => [
-    [`  ${title}`],
-    ...rows
-      .slice(0, TOP_ROWS)
-      .map(({ name, figure, share, site }) => [
-        `    ${share.padStart(4)}  ${figure}  ${name}`,
-        styled('cyan', site ? `  ${place(site)}` : ''),
-      ]),
-  ]);
-  return lines.length > 0 ? block([[styled('bold', `Profile of ${each.id}`)], ...lines]) : [];
-}
-
-function noteLines(run: Run, width: number): Line[] {
-  const notes = [
-    ...(run.notes ?? []),
-    ...caseNotes(run.cases).map(({ text, cases }) => `${nameCases(cases)}: ${text}`),
-  ];
-  return notes.length > 0 ? block([[styled('bold', 'Notes')], ...notes.flatMap((note) => wrap(note, 2, width))]) : [];
-}
-
-/** `command` is how the user invoked the run, for the hint that follows a failure. */
-export function terminalReport(
-  run: Run,
-  { color, width, reportPath, command }: { color: boolean; width: number; reportPath: string; command: string },
-): string {
-  const { cases } = run;
+function closingLines(run: Run, { reportPath, command }: TerminalOptions): Line[] {
   const shard = run.shard ? ` (shard ${run.shard.index}/${run.shard.count})` : '';
-  const lines: Line[] = [
-    ...(run.sides ? block([[styled('dim', `Base: ${run.sides.base}   Head: ${run.sides.head}`)]]) : []),
-    ...scalings(cases).flatMap((scaling) => scalingTable(scaling, width)),
-    ...errorLines(run, width),
-    ...failureLines(cases, width),
-    ...remarkLines(cases, 'accepted', 'Accepted costs', 'yellow', width),
-    ...remarkLines(cases, 'improved', 'Improved', 'green', width),
-    ...remarkLines(cases, 'changed', 'Changed without failing', 'bold', width),
-    ...timingLines(cases),
-    ...cases.flatMap(profileLines),
-    ...remarkLines(cases, 'advice', 'Advice', 'bold', width),
-    ...noteLines(run, width),
-    ...timeCaveats(run).map((caveat) => [styled(run.environment.busy ? 'yellow' : 'dim', caveat)]),
+  return [
     [
-      styled(run.verdict === 'pass' ? 'green' : 'red', tally(run)),
-      `${shard} in ${formatSeconds(run.seconds)} on ${adapterName(run)}. Report: ${reportPath}`,
+      styled(TONES[runOutcome(run)], tally(run)),
+      `${shard} in ${formatDuration(run.seconds)} on ${adapterName(run)}. Report: ${reportPath}`,
     ],
     ...nextSteps(run, command).map((step) => [`${step.when}: `, styled('bold', step.command)]),
   ];
-  return render(lines, color);
+}
+
+/** The first `counts` items of each section, and one line on what that leaves out. */
+function sectionLines(sections: Section[], counts: number[], hasTables: boolean): Line[] {
+  const shown = sections.flatMap(({ title, style, items }, index) =>
+    counts[index] ? block([[styled(style, title)], ...items.slice(0, counts[index]).flat()]) : [],
+  );
+  const left = sections.flatMap(({ title, items }, index) => {
+    const count = items.length - (counts[index] ?? 0);
+    return count > 0 ? `${title.replace(/[, ].*/, '').toLowerCase()} (${count})` : [];
+  });
+  const rest = [...left, ...(hasTables ? ['tables'] : [])].join(', ');
+  return rest ? [...shown, [styled('dim', `More with --tables: ${rest}`)]] : shown;
+}
+
+/** Sections take turns to add an item, so that a long one cannot crowd out the others. */
+function fitSections(
+  sections: Section[],
+  hasTables: boolean,
+  fits: (lines: Line[]) => boolean,
+  least: number[],
+): Line[] {
+  let counts = least;
+  for (let before: number[] = []; before !== counts; ) {
+    before = counts;
+    for (const [index, { items }] of sections.entries()) {
+      const more = counts.map((count, other) => (other === index ? count + 1 : count));
+      if ((counts[index] ?? 0) < items.length && fits(sectionLines(sections, more, hasTables))) counts = more;
+    }
+  }
+  return sectionLines(sections, counts, hasTables);
+}
+
+/** Errors, causes and the verdict are always printed. The rest gets what is left of a screen. */
+export function terminalReport(run: Run, options: TerminalOptions): string {
+  const { color, width, tables = false, explain = false } = options;
+  const { cases, sides } = run;
+  const height = (...parts: Line[][]) => heightOf(parts.flat(), width);
+  const isLoneFailure = cases.length === 1 && run.verdict === 'fail';
+  const caveats = timeCaveats(run).map((caveat) => [styled(run.environment.busy ? 'yellow' : 'dim', caveat)]);
+  const showsTimes = tables || run.verdict === 'pass' || cases.some((each) => each.timing);
+  const closing = [...(showsTimes ? caveats : []), ...closingLines(run, options)];
+  const opening = sides && !isLoneFailure ? block([[styled('dim', `Base: ${sides.base}   Head: ${sides.head}`)]]) : [];
+
+  // The blank line, and the one on what is left out.
+  const causeRows = tables ? Number.POSITIVE_INFINITY : FAILURE_ROWS - 2 - (isLoneFailure ? height(closing) : 3);
+  const failures = failureGroups(cases).flatMap((group) => block(failureLines(group, width, causeRows)));
+  const essentials = [...errorLines(run, width), ...failures];
+  const profiles = cases.flatMap((each) => block(profileLines(each, width)));
+
+  const advice = remarkSection(cases, 'advice', 'Advice', 'bold', width);
+  const sections = [
+    remarkSection(cases, 'accepted', 'Accepted costs', 'yellow', width),
+    noteSection(run, width),
+    remarkSection(cases, 'improved', 'Improved', 'green', width),
+    timingSection(cases),
+    remarkSection(cases, 'changed', 'Changed without failing', 'bold', width),
+    advice,
+  ];
+  const all = sections.map(({ items }) => items.length);
+  const room = (isLoneFailure ? FAILURE_ROWS - PROGRESS_ROWS : SCREEN_ROWS) - height(opening, essentials, closing);
+  const grids = scalings(cases).flatMap((scaling) => scalingTable(scaling, width));
+  const whole = sectionLines(sections, all, false);
+  const showsAll = tables || (run.verdict === 'pass' && height(grids, whole) <= room);
+  const least = sections.map((section) =>
+    explain && (section === advice || section.title === 'Notes') ? section.items.length : 0,
+  );
+  const fits = (lines: Line[]) => height(lines) <= room;
+  const remarks = showsAll ? whole : fitSections(sections, grids.length > 0 && !isLoneFailure, fits, least);
+  return render([...opening, ...(showsAll ? grids : []), ...essentials, ...profiles, ...remarks, ...closing], color);
 }

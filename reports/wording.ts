@@ -1,13 +1,9 @@
 import { formatChange, formatValue } from '../harness/instruments/metric-format.js';
-import { metricInfo } from '../harness/instruments/metrics.js';
-import { formatNumber, formatRatio, plural } from '../harness/model/format.js';
+import { describeAmount } from '../harness/judge/diagnosis-wording.js';
+import { place } from '../harness/judge/leads.js';
+import { formatRatio, plural } from '../harness/model/format.js';
 import type { CallSite, Case, Finding, Timing } from '../harness/model/result.js';
-import { isTime } from './digest.js';
-
-export interface Location {
-  file: string;
-  line: number;
-}
+import { formatDuration, isTime } from './digest.js';
 
 /** One line, with nothing that a terminal or a bidirectional layout would act on. */
 export function plainLine(text: string): string {
@@ -19,8 +15,6 @@ export function plainLine(text: string): string {
 export function clip(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1).replace(/\p{Cs}$/u, '')}…` : text;
 }
-
-export const place = ({ file, line }: Location) => `${file}:${line}`;
 
 /** "1 → 100", for a finding that its metric and two figures tell in full. Others are told by their message. */
 export function movementOf({ kind, metric, base, head }: Finding): string | undefined {
@@ -47,22 +41,13 @@ export function amount(finding: Finding, each: Case, count: number): string {
 }
 
 /** "batcher.ts:58  +99 clear  via yard.ts:12" */
-export function describeSite(finding: Finding, each: Case, site: CallSite): string {
+function describeSite(finding: Finding, each: Case, site: CallSite): string {
   const what = `${amount(finding, each, site.count)} ${site.name ?? ''}`.trim();
   return `${place(site)}  ${what}${site.via ? `  via ${place(site.via)}` : ''}`;
 }
 
-/** "30 more draws" */
-export function objectAmount(finding: Finding, each: Case, count: number): string {
-  const { metric = '' } = finding;
-  const more = isGrowth(finding, each) && count > 0 ? ' more' : '';
-  if (metricInfo(metric)?.unit !== 'count') return `${formatValue(metric, count)}${more}`;
-  const noun = metric.replace(/^\w+\./, '').replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
-  return `${formatNumber(count)}${more} ${count === 1 ? noun.replace('vertices', 'vertex').replace(/(?<=ss|ch)es$|s\b/, '') : noun}`;
-}
-
 /** The lines that say where a finding comes from: at most `most` each of sites and objects, and its methods. */
-export function describeCauses(finding: Finding, each: Case, most: number): string[] {
+function describeCauses(finding: Finding, each: Case, most: number): string[] {
   const { sites = [], objects = [], methods = [] } = finding;
   const named = new Set(sites.slice(0, most).map((site) => site.name));
   const listed = methods.slice(0, most + 2);
@@ -75,29 +60,35 @@ export function describeCauses(finding: Finding, each: Case, most: number): stri
       .slice(0, most)
       .map(
         ({ name, count, site }) =>
-          `${objectAmount(finding, each, count)}: ${name}${site ? `, added at ${place(site)}` : ''}`,
+          `${describeAmount(finding.metric ?? '', count, isGrowth(finding, each))}: ${name}${site ? `, added at ${place(site)}` : ''}`,
       ),
   ];
 }
 
 /** "+29% (+24% to +35%), 11 pairs" */
 export function describeTiming({ ratio, low, high, pairs, moreSeconds }: Timing): string {
-  const more = moreSeconds ? `; about ${formatNumber(Math.ceil(moreSeconds))} s more would settle it` : '';
+  const more = moreSeconds ? `; about ${formatDuration(Math.ceil(moreSeconds))} more would settle it` : '';
   return `${formatRatio(ratio)} (${formatRatio(low)} to ${formatRatio(high)}), ${plural(pairs, 'pair')}${more}`;
 }
 
 /** A time against its base, as "+3.1%". A base of zero has no ratio. */
-export function timeRatio(each: Case, metric: string): string | undefined {
+function bareRatio(each: Case, metric: string): string | undefined {
   const [base, head] = [each.base?.metrics[metric], each.head?.metrics[metric]];
   const ratio = each.timing?.[metric]?.ratio ?? (base && head !== undefined ? head / base : undefined);
   return isTime(metric) && ratio !== undefined ? formatRatio(ratio) : undefined;
+}
+
+/** The same with its verdict, as "-25% unsure", so that noise never reads as a change. */
+export function timeRatio(each: Case, metric: string): string | undefined {
+  const ratio = bareRatio(each, metric);
+  return ratio && `${ratio} ${each.timing?.[metric]?.verdict ?? 'untested'}`;
 }
 
 /** The interval behind a timing finding or, against recorded times, the bare ratio. */
 export function ratioOf(finding: Finding, each: Case): string | undefined {
   if (finding.kind !== 'timing' || !finding.metric) return undefined;
   const timing = each.timing?.[finding.metric];
-  return timing ? describeTiming(timing) : timeRatio(each, finding.metric);
+  return timing ? describeTiming(timing) : bareRatio(each, finding.metric);
 }
 
 /** A finding with all its causes, as plain text. */

@@ -5,7 +5,7 @@ import { EXIT_STATUS } from '../model/verdict.js';
 import type { Revision } from '../revisions/revision.js';
 import { compareLine, withTimingFlags } from './compare.js';
 import { withSharedFlags } from './flags.js';
-import { printProgress, printRun } from './output.js';
+import { type PrintFlags, printProgress, printRun } from './output.js';
 
 const EXAMPLES = `
 Exit status 0 means that it found the revision, whose commit hash or version is then on the last line.
@@ -52,10 +52,10 @@ export function bisectCommand(): Command {
     .requiredOption('--metric <name>', 'a count or a time, such as frame.draws or time.cpu');
   return withSharedFlags(withTimingFlags(command))
     .addHelpText('after', EXAMPLES)
-    .action(async (target: string, flags: BisectOptions & { out: string }) => {
+    .action(async (target: string, { tables, ...flags }: BisectOptions & PrintFlags) => {
       if ('shard' in flags) command.error('A bisect cannot be sharded. Choose a case with --filter.');
       const { run, found } = await bisect({ ...flags, targets: [target], onProgress: printProgress });
-      printRun(run, { out: flags.out, command: compareLine([target], { ...flags, ...run.sides }) });
+      printRun(run, { ...flags, tables, command: compareLine([target], { ...flags, ...run.sides }) });
       if (found) console.log(conclusion(found, flags.metric).map(plainLine).join('\n'));
       process.exitCode = found?.suspects.length === 1 && !found.doubt ? EXIT_STATUS.pass : EXIT_STATUS.error;
     });

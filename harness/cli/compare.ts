@@ -2,7 +2,7 @@ import { Command, InvalidArgumentError } from 'commander';
 import { quote } from '../../reports/next-steps.js';
 import { type CompareOptions, compare } from '../commands/compare/compare.js';
 import { collect, seconds, withSharedFlags } from './flags.js';
-import { printProgress, printRun } from './output.js';
+import { type PrintFlags, printProgress, printRun } from './output.js';
 
 const EXAMPLES = `
 A revision is a git ref, or npm:PACKAGE@VERSION for the working tree with that one package swapped.
@@ -50,8 +50,8 @@ export function compareCommand(): Command {
     );
   return withSharedFlags(withTimingFlags(command))
     .addHelpText('after', EXAMPLES)
-    .action(async (targets: string[], flags: CompareOptions & { out: string }) => {
+    .action(async (targets: string[], { tables, ...flags }: CompareOptions & PrintFlags) => {
       const result = await compare({ ...flags, targets, onProgress: printProgress });
-      printRun(result, { out: flags.out, command: compareLine(targets, flags) });
+      printRun(result, { ...flags, tables, command: compareLine(targets, flags) });
     });
 }

@@ -28,6 +28,8 @@ export function withBrowserFlags(command: Command): Command {
     .option('--browser <path>', 'a Chrome or Chromium executable (default: PUPPETEER_EXECUTABLE_PATH, or one found)');
 }
 
+export const TABLES_FLAG = ['--tables', 'print the tables, and all else that one screen has no room for'] as const;
+
 /** The flags of every command that measures; they parse to `SharedOptions`. */
 export function withSharedFlags(command: Command): Command {
   return withBrowserFlags(command)
@@ -38,7 +40,8 @@ export function withSharedFlags(command: Command): Command {
       'no case without a baseline, baseline without a case, or unrecorded request (default: on when CI is set)',
     )
     .option('--record', 'save the replies of other hosts in baselines/network/, for later runs to replay')
-    .option('--explain', 'advice for every case, with source lines')
+    .option('--explain', 'advice with source lines, and a profile of where the cost goes')
+    .option(...TABLES_FLAG)
     .option('--out <dir>', 'the folder for result.json and the reports', DEFAULT_OUT)
     .option('--history <dir>', 'the folder of earlier runs (default: <out>/history)')
     .option('--shard <I/N>', 'measure one of N parts; `framegate report` merges them', shard)

@@ -5,6 +5,13 @@ import { plainLine } from '../../reports/wording.js';
 import type { Run } from '../model/result.js';
 import { EXIT_STATUS } from '../model/verdict.js';
 
+/** The flags that say what is printed. */
+export interface PrintFlags {
+  out: string;
+  tables?: boolean;
+  explain?: boolean;
+}
+
 const CLEAR_LINE = '\r\x1b[K';
 
 /** Progress goes to standard error: one line that is rewritten on a terminal, and a log elsewhere. */
@@ -24,13 +31,12 @@ export function endProgress(): void {
 }
 
 /** Prints a run and sets the exit status. `command` starts the command that the report suggests running next. */
-export function printRun(run: Run, { out, command }: { out: string; command: string }): void {
+export function printRun(run: Run, { out, command, tables, explain }: PrintFlags & { command: string }): void {
   const { stdout } = process;
   endProgress();
   const color = stdout.isTTY === true && stdout.hasColors();
-  stdout.write(
-    terminalReport(run, { color, width: stdout.columns || 120, reportPath: join(out, 'report.html'), command }),
-  );
+  const width = stdout.columns || Number(process.env.COLUMNS) || 120;
+  stdout.write(terminalReport(run, { color, width, reportPath: join(out, 'report.html'), command, tables, explain }));
   if (process.env.GITHUB_ACTIONS) stdout.write(annotations(run));
   process.exitCode = EXIT_STATUS[run.verdict];
 }

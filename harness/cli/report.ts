@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { rerunCommand } from '../../reports/next-steps.js';
 import { type ReportOptions, report } from '../commands/report.js';
 import { DEFAULT_OUT } from '../pipeline/options.js';
+import { TABLES_FLAG } from './flags.js';
 import { printRun } from './output.js';
 
 const EXAMPLES = `
@@ -17,9 +18,10 @@ export function reportCommand(): Command {
     .option('--out <dir>', 'the folder for result.json and the reports', DEFAULT_OUT)
     .option('--history <dir>', 'the folder of earlier runs (default: <out>/history)')
     .option('--ci', 'a baseline that no shard has a case for fails (default: on when CI is set)')
+    .option(...TABLES_FLAG)
     .addHelpText('after', EXAMPLES)
     .action(async (paths: string[], options: ReportOptions) => {
       const run = await report(paths, options);
-      printRun(run, { out: options.out, command: rerunCommand(run) });
+      printRun(run, { ...options, command: rerunCommand(run) });
     });
 }

@@ -2,7 +2,7 @@ import { Command } from 'commander';
 import { quote } from '../../reports/next-steps.js';
 import { type RunOptions, run } from '../commands/run/run.js';
 import { withSharedFlags } from './flags.js';
-import { logProgress, printProgress, printRun } from './output.js';
+import { logProgress, type PrintFlags, printProgress, printRun } from './output.js';
 
 const EXAMPLES = `
 Examples:
@@ -28,8 +28,8 @@ export function runCommand(): Command {
     .option('--update', 'rewrite the baselines of the cases that ran; a full run also removes those without a case')
     .option('--headed', 'measure one case, then play it in a window until you close that')
     .addHelpText('after', EXAMPLES)
-    .action(async (targets: string[], flags: RunOptions & { out: string }) => {
+    .action(async (targets: string[], { tables, ...flags }: RunOptions & PrintFlags) => {
       const result = await run({ ...flags, targets, onProgress: flags.headed ? logProgress : printProgress });
-      printRun(result, { out: flags.out, command: sameCommand(targets, flags) });
+      printRun(result, { ...flags, tables, command: sameCommand(targets, flags) });
     });
 }

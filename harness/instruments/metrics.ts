@@ -1,5 +1,6 @@
 // The metric table: the counts of every registered instrument, and the times.
 import {
+  type Change,
   type Gate,
   type InstrumentSpec,
   type MetricOf,
@@ -37,6 +38,7 @@ export interface MetricInfo {
   instrument?: string;
   gate?: Gate;
   needs?: string;
+  movedBy?: readonly Change[];
 }
 
 const COUNTS = PHASES.flatMap((phase) =>

@@ -1,10 +1,12 @@
 import type { Tolerances } from '../config/config.js';
 import type { Reference } from '../model/baseline.js';
+import type { Causes } from '../model/causes.js';
 import type { Counts } from '../model/counts.js';
 import type { Check } from '../model/planned-case.js';
 import type { Case, Finding, Params } from '../model/result.js';
 import { explain } from './causes.js';
 import { findVanished, type Judges, judgeCounts, judgeStability } from './counts.js';
+import { reviseDiagnoses } from './diagnoses.js';
 import { type Anchors, expectedMetrics, findUnmeasured, judgeExpectations } from './expectations.js';
 import { rankFindings } from './ranking.js';
 
@@ -34,11 +36,13 @@ export function withNotes(judged: Case, ...notes: string[]): Case {
   return notes.length > 0 ? { ...judged, notes: [...(judged.notes ?? []), ...notes] } : judged;
 }
 
-/** Adds findings, such as those on times, to a judged case. */
-export function withFindings(judged: Case, more: readonly Finding[]): Case {
+/** Adds findings, such as those on times, to a judged case. `causes` lets its diagnoses quote the user's code. */
+export function withFindings(judged: Case, more: readonly Finding[], causes?: Causes): Case {
   const findings = rankFindings([...judged.findings, ...more]);
   const verdict = judged.verdict !== 'error' && findings.some(({ fails }) => fails) ? 'fail' : judged.verdict;
-  return { ...judged, verdict, findings };
+  const { diagnoses: earlier = [], ...rest } = judged;
+  const diagnoses = reviseDiagnoses(earlier, findings, causes);
+  return { ...rest, verdict, findings, ...(diagnoses.length > 0 && { diagnoses }) };
 }
 
 function withCauses(finding: Finding, { causes }: Counts, reference: Reference | undefined, wanted: boolean): Finding {
@@ -104,5 +108,5 @@ export function judgeCase(subject: Subject, counts: Counts, reference: Reference
     ...(counts.profile && { profile: counts.profile }),
     ...(notes.length > 0 && { notes }),
   };
-  return withFindings(judged, findings);
+  return withFindings(judged, findings, counts.causes);
 }

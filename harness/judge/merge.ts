@@ -1,6 +1,7 @@
 import { FramegateError } from '../model/errors.js';
 import type { Environment, Run } from '../model/result.js';
 import { orphanCase, runVerdict } from '../model/verdict.js';
+import { withDiagnoses } from './diagnoses.js';
 
 export interface NamedRun {
   path: string;
@@ -85,7 +86,7 @@ export function mergeRuns(results: NamedRun[], { ci }: { ci: boolean }): Run {
   checkOnce(sorted, (run) => [`Shard ${run.shard?.index}/${shard.count}`, ...run.cases.map(({ id }) => `Case ${id}`)]);
   checkComplete(runs, shard.count);
 
-  const measured = runs.flatMap((run) => run.cases);
+  const measured = runs.flatMap((run) => run.cases.map(withDiagnoses));
   const orphans = new Set(ci ? runs.flatMap((run) => run.shard?.orphans ?? []) : []);
   for (const { id } of measured) orphans.delete(id);
   const cases = [...measured, ...[...orphans].map(orphanCase)];

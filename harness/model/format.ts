@@ -9,7 +9,8 @@ export function formatNumber(value: number): string {
 
 export function formatBytes(bytes: number): string {
   const size = Math.abs(bytes);
-  if (size < 100_000) return `${formatNumber(bytes)} B`;
+  // A mean over frames can be a fraction. It is shown whole, and never as nothing.
+  if (size < 100_000) return `${formatNumber(Math.round(bytes) || Math.sign(bytes))} B`;
   return size < 1e6 ? `${THREE_DIGITS.format(bytes / 1e3)} kB` : `${THREE_DIGITS.format(bytes / 1e6)} MB`;
 }
 

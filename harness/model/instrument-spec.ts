@@ -14,12 +14,17 @@ export interface Gate {
   only?: { text: string; test(measurement: Measurement): boolean };
 }
 
+/** A kind of edit: one that draws more, compiles more, makes or fills memory, waits, lays out, or downloads. */
+export type Change = 'drawing' | 'compiling' | 'memory' | 'waiting' | 'layout' | 'loading';
+
 /** One thing that an instrument counts. It gives one metric, `<phase>.<counter>`, for each of its phases. */
 export interface CounterSpec {
   unit: Unit;
   meaning: string;
   /** Findings with a lower rank come first, since they say more about the cause. */
   rank: number;
+  /** The kinds of edit that raise it, by which rises are grouped into causes. Without it, any edit may. */
+  movedBy?: readonly Change[];
   /** A phase that is only `shown` never gates. */
   phases: Partial<Record<Phase, Gate | 'shown'>>;
   /** Why it may be absent, as a sentence without its full stop. */

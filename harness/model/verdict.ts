@@ -19,5 +19,6 @@ export function orphanCase(id: string): Case {
     params: {},
     verdict: 'fail',
     findings: [{ kind: 'count', fails: true, message }],
+    diagnoses: [{ message, metrics: [] }],
   };
 }

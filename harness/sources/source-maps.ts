@@ -9,6 +9,7 @@ import {
 } from '@jridgewell/trace-mapping';
 import type { SourceLine } from '../model/causes.js';
 import { messageOf } from '../model/errors.js';
+import { isPackagePath } from '../model/package-paths.js';
 import { looksBuilt, type Script, scriptsIn, splitLines, textAt } from './script-text.js';
 
 export interface Sources {
@@ -37,9 +38,6 @@ interface LoadedMap {
   originals: Map<string, Promise<string[] | undefined>>;
 }
 
-/** Packages outside node_modules: on a CDN, as in https://example.com/three@0.170.0/, or copied into the project. */
-const OTHER_PACKAGE = /^https?:\/\/.*[\w-]@[\^~]?\d|(^|\/)(vendor|third[_-]party)\//;
-
 function cached<Key, Value>(cache: Map<Key, Value>, key: Key, make: () => Value): Value {
   const value = cache.get(key) ?? make();
   cache.set(key, value);
@@ -48,7 +46,7 @@ function cached<Key, Value>(cache: Map<Key, Value>, key: Key, make: () => Value)
 
 function place(path: string): { file: string; inPackage: boolean } {
   const start = `/${path}`.lastIndexOf('/node_modules/');
-  return { file: path.slice(Math.max(start, 0)), inPackage: start >= 0 || OTHER_PACKAGE.test(path) };
+  return { file: path.slice(Math.max(start, 0)), inPackage: isPackagePath(path) };
 }
 
 /** Resolves against the file on disk and not the URL, since a map may point above the folder that is served. */

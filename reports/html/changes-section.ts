@@ -1,6 +1,6 @@
 import { plural } from '../../harness/model/format.js';
 import type { Case, Finding, Run } from '../../harness/model/result.js';
-import { caseErrors, caseNotes, failureGroups, failuresOf, type Role, remarks } from '../digest.js';
+import { caseErrors, caseNotes, failureGroups, findingsIn, type Role, remarks } from '../digest.js';
 import { nextSteps, rerunCommand } from '../next-steps.js';
 import { type Child, h } from './dom.js';
 import { findingView, ROLE_LOOKS } from './findings.js';
@@ -64,7 +64,9 @@ export function changesSection(run: Run): Child {
       card('warn', 'Error', each && caseLink(each.id), errorText(text), otherCases('Likewise', others)),
     ),
   ];
-  const failures = failureGroups(run.cases).map((group) => findingCard(run, 'failure', group, failuresOf(group[0])));
+  const failures = failureGroups(run.cases).map((group) =>
+    findingCard(run, 'failure', group, findingsIn(group[0], 'failure')),
+  );
   const steps = nextSteps(run, rerunCommand(run)).map(({ when, command }) =>
     h('p', 'step', h('span', {}, when), h('code', {}, command)),
   );

@@ -1,8 +1,9 @@
 import { metricInfo } from '../../harness/instruments/metrics.js';
+import { type Location, place } from '../../harness/judge/leads.js';
 import type { Case, Finding, Run } from '../../harness/model/result.js';
 import { type Role, roleOf } from '../digest.js';
 import { sourceUrl } from '../links.js';
-import { amount, type Location, movementOf, place, ratioOf, relativeChange } from '../wording.js';
+import { amount, movementOf, ratioOf, relativeChange } from '../wording.js';
 import { type Child, h } from './dom.js';
 import { badge, breakable, outLink, prose, type Tone } from './parts.js';
 import { pictures } from './pictures.js';

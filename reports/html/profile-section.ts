@@ -1,7 +1,7 @@
+import { place } from '../../harness/judge/leads.js';
 import type { Case, Run } from '../../harness/model/result.js';
 import { sourceUrl } from '../links.js';
 import { profileTables } from '../profile.js';
-import { place } from '../wording.js';
 import { type Child, h } from './dom.js';
 import { outLink, section, table } from './parts.js';
 

@@ -1,6 +1,7 @@
 import { formatNumber, plural } from '../../harness/model/format.js';
 import type { Case, Run } from '../../harness/model/result.js';
-import { adapterName, formatSeconds, groupBy, headline, timeCaveats } from '../digest.js';
+import { adapterName, formatDuration, groupBy, timeCaveats } from '../digest.js';
+import { headline } from '../outcome.js';
 import { type Child, h } from './dom.js';
 import { commitLink, formatDate, prose, VERDICTS } from './parts.js';
 import { caseHref, searchHref } from './route.js';
@@ -56,7 +57,7 @@ export function verdictHeader(run: Run): HTMLElement {
       Browser: environment.browser,
       Machine: `${environment.machine.cpu}, ${plural(environment.machine.cores, 'core')}, ${environment.platform}`,
       Started: formatDate(run.startedAt),
-      Took: formatSeconds(run.seconds),
+      Took: formatDuration(run.seconds),
       Shard: shard && `${shard.index} of ${shard.count}`,
     }),
     notes.length > 0 && h('ul', 'caveats', notes),

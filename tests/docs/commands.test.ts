@@ -53,7 +53,7 @@ it("takes a Vite app through the README's steps to a regression with its line", 
 
   app.edit('src/main.js', 'paint(2)', 'paint(3)');
   for (const line of [gate, `${compare} --counts-only`]) {
-    expect(await expectStatus(app, line, 1)).toMatch(/frame\.draws +2 → 3.*src\/painter\.js:\d+/s);
+    expect(await expectStatus(app, line, 1)).toMatch(/src\/painter\.js:\d+.*frame\.draws 2 → 3/s);
   }
   expect(existsSync(app.path('bench-results/report.html'))).toBe(true);
 });

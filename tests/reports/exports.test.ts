@@ -66,10 +66,24 @@ describe('annotations', () => {
     ]);
   });
 
+  it("are one for each cause, on a stored diagnosis's line", () => {
+    const diagnoses = [{ message: 'The map grew.', metrics: ['frame.draws'], site: { file: 'sun.ts', line: 3 } }];
+    expect(annotations(sampleRun([{ ...yardCase(), diagnoses }]))).toBe(
+      '::error file=sun.ts,line=3,title=framegate%3A yard/action=orbit::sun.ts:3: The map grew.%0Aframe.draws 120 → 150\n',
+    );
+  });
+
+  it('warn of an accepted cost on its line', () => {
+    const findings = [{ ...yardCase().findings[0], fails: false, accepted: true }];
+    expect(annotations(sampleRun([sampleCase('a', {}, { findings })]))).toMatch(
+      /^::warning file=yard\.ts,line=41,.*\n$/,
+    );
+  });
+
   it('are one command a line, whatever the names hold', () => {
     const lines = annotations(hostileRun('a,b::c%0A\n::stop-commands::x\r')).trimEnd().split('\n');
     expect(lines).toHaveLength(3);
-    for (const line of lines) expect(line).toMatch(/^::error (file=[^:,]+,line=1,)?title=[^:,]+::a,b::c%250A[^\r]+$/);
+    for (const line of lines) expect(line).toMatch(/^::error (file=[^:,]+,line=1,)?title=[^:,]+::.*a,b::c%250A[^\r]+$/);
   });
 
   it('are absent from a passing run', () => {
@@ -89,4 +103,18 @@ it('gives no NaN or Infinity for a base of zero, in any format', () => {
   const summary = summaryMarkdown(run, trendsOf(run, [sampleRun([sampleCase('a', zeros)])]));
   for (const text of [terminal, summary]) expect(text).toContain('0 → 2');
   expect([terminal, summary, junitXml(run), annotations(run)].join()).not.toMatch(/NaN|Infinity|∞|undefined/);
+});
+
+it("gives every JUnit element a time, and the tests' times add up to the run's", () => {
+  const xml = junitXml(sampleRun([yardCase(), ...regressedMeshCases().slice(0, 2)]));
+  const times = [...xml.matchAll(/<(test\w+) [^>]*?(?:time="(.*?)".*?)?>/g)].map(([, name, time]) => `${name} ${time}`);
+  expect(times).toEqual([
+    'testsuites 48.000',
+    'testsuite 16.000',
+    'testcase 16.000',
+    'testsuite 32.000',
+    'testcase 16.000',
+    'testcase 16.000',
+  ]);
+  expect(xml).toContain('<failure message="yard.ts:41: 30 more draws a frame');
 });

@@ -43,6 +43,11 @@ export function sampleCase(id, metrics, more = {}) {
   };
 }
 
+/** A count that fails. */
+export function rise(metric, base, head, more = {}) {
+  return { kind: 'count', fails: true, metric, message: `${metric} rose: ${base} → ${head}.`, base, head, ...more };
+}
+
 export const hashOf = (night) => String(night).padStart(4, '0').repeat(10);
 
 export function sampleRun(cases, { night = 0, machine = 'm1', browser = 'HeadlessChrome/156.0.1.2', ...more } = {}) {

@@ -18,6 +18,11 @@ const summary = (run, earlier) => summaryMarkdown(run, trendsOf(run, earlier));
 it('opens with the verdict, then the worst failure with its line and trend', () => {
   const text = summary(sampleRun([yardCase(), ...regressedMeshCases()], { night: 40 }), nights());
   expect(text).toMatch(/^## ❌ framegate: 5 of 9 cases failed\n/);
+  expect(text).toContain(
+    '### Failures\n\n- <code>mesh-depth/variant=batched/n=500</code> and 3 more\n' +
+      `  - **[<code>renderer/mesh/mesh-batcher.ts:58</code>](${REPOSITORY_URL}/blob/${hashOf(40)}/renderer/mesh/mesh-batcher.ts#L58)** ` +
+      '499 more depth clears a frame, in clear.<br><code>frame.depthClears</code> **1 → 500**\n',
+  );
   expect(text.split('\n').find((line) => line.startsWith('| <code>'))).toBe(
     '| <code>mesh-depth/variant=batched/n=500</code> and 3 more | <code>frame.depthClears</code> **1 → 500** | ' +
       '+499 <code>clear</code> at [<code>renderer/mesh/mesh-batcher.ts:58</code>]' +
@@ -35,7 +40,7 @@ it("stays within a comment's 65,536 characters, cuts between rows, and keeps the
   });
   const text = summary(sampleRun(cases));
   expect(Buffer.byteLength(text)).toBeLessThan(61_000);
-  expect(text).toContain('| <code>yard-299</code> |');
+  expect(text).toContain('### Failures\n\n- <code>yard-299</code>\n');
   expect(text).toMatch(/…and \d+ more in report\.html/);
   expect(text.split('\n').filter((line) => line.startsWith('|') && !line.endsWith('|'))).toEqual([]);
   expect(text.split('<details>').length).toBe(text.split('</details>').length);

@@ -1,12 +1,14 @@
 import { execFileSync } from 'node:child_process';
 import { stripVTControlCharacters } from 'node:util';
 import { expect, it } from 'vitest';
+import { isGatedCount, METRIC_NAMES } from '../../harness/instruments/metrics.js';
 import { terminalReport } from '../../reports/terminal.js';
 import {
   hostileRun,
   measurement,
   meshCases,
   regressedMeshCases,
+  rise,
   sampleCase,
   sampleRun,
   yardCase,
@@ -39,29 +41,93 @@ it('shows a count once when every variant has the same', () => {
 it('suggests --update after a fall', () => {
   const findings = [{ kind: 'count', fails: false, metric: 'frame.draws', message: 'It fell.', base: 9, head: 1 }];
   const text = report(sampleRun([sampleCase('a', { 'frame.draws': 1 }, { findings })]));
-  expect(text).toContain('Improved\n  a\n    frame.draws   9 → 1\n');
+  expect(text).toContain('Improved\n  a\n    frame.draws 9 → 1\n');
   expect(text).toContain('To keep the gain: npm run bench -- --update --filter a');
 });
 
 it('continues a table below when the terminal is narrow', () => {
-  const lines = report(sampleRun(meshCases()), { width: 56 }).split('\n');
+  const lines = report(sampleRun(meshCases()), { width: 56, tables: true }).split('\n');
   const headings = lines.filter((line) => line.startsWith('mesh-depth'));
   expect(headings.map((line) => line.match(/n=\d+/g).join())).toEqual(['n=15,n=50', 'n=100,n=500']);
 });
 
-it('tells failures worst first, with their lines and objects, and how to accept them', () => {
-  const text = report(sampleRun([yardCase(), ...regressedMeshCases()]));
-  expect(text).toContain(
-    '✗ mesh-depth/variant=batched/n=500\n    frame.depthClears   1 → 500   renderer/mesh/mesh-batcher.ts:58  +499 clear\n',
-  );
-  expect(text.match(/^✗ \S+/gm).map((line) => line.split('=').at(-1))).toEqual(['500', '100', '50', '15', 'orbit']);
-  expect(text).toContain('draw.js:15  +30 drawElements  via src/main.ts:12');
-  expect(text).toContain('30 more draws: mesh `fence`, added at yard.ts:41');
-  expect(text.split('\n').slice(-3)).toEqual([
+it("tells each cause once, worst first, from the user's line, and what to run next", () => {
+  const run = sampleRun([yardCase(), ...regressedMeshCases()]);
+  expect(report({ ...run, commit: { ...run.commit, dirty: true } }).split('\n')).toEqual([
+    '✗ mesh-depth/variant=batched/n=500',
+    '    renderer/mesh/mesh-batcher.ts:58  499 more depth clears a frame, in clear.',
+    '      frame.depthClears 1 → 500',
+    '    likewise variant=batched/n=100; variant=batched/n=50; variant=batched/n=15',
+    '',
+    '✗ yard/action=orbit',
+    '    yard.ts:41  30 more draws a frame, from mesh `fence`, which is added here.',
+    '      frame.draws 120 → 150',
+    '',
+    'Changed without failing',
+    '  yard/action=orbit',
+    '    The picture changed in 25% of its pixels.',
+    '',
+    'More with --tables: tables',
     '5 failed, 4 passed in 48 s on SwiftShader. Report: out/report.html',
+    'To find the edit: npx framegate blame --base HEAD --filter mesh-depth/variant=batched/n=500',
     'If this is intended: npm run bench -- --update --filter yard --filter mesh-depth',
     '',
   ]);
+});
+
+it('leads with a stored diagnosis, such as the one that blame gives', () => {
+  const diagnoses = [{ message: 'The shadow map grew.', metrics: ['frame.draws'], site: { file: 'sun.ts', line: 3 } }];
+  const text = report(sampleRun([{ ...yardCase(), diagnoses }]));
+  expect(text).toMatch(/^✗ yard\S+\n {4}sun\.ts:3 {2}The shadow map grew\.\n {6}frame\.draws 120 → 150\n\n/);
+});
+
+it.each([
+  [{ base: 'v 1', head: 'HEAD' }, "npx framegate blame --base 'v 1' --filter yard/action=orbit"],
+  [{ base: 'npm:three@1', head: 'HEAD' }, undefined],
+  [{ base: 'a.html', head: 'b.html', arePages: true }, undefined],
+])('offers blame only where there are hunks to try: %o', (sides, command) => {
+  const text = report(sampleRun([yardCase()], { sides }), { command: 'npx framegate compare …' });
+  expect(/To find the edit: (.*)/.exec(text)?.[1]).toBe(command);
+});
+
+const rowsAt80 = (text) => text.match(/.{1,80}|^$/gm).length - 1;
+const wordy = (start) => `${start}${' and then some more words'.repeat(6)}.`;
+const advice = ['a', 'b', 'c', 'd'].map((name) => ({ kind: 'advice', fails: false, message: wordy(`Hint ${name}`) }));
+const notes = [wordy('One'), wordy('Two')];
+
+it.each([undefined, { base: 'origin/main', head: 'HEAD' }])('fails one case in 15 rows, whatever fails', (sides) => {
+  const findings = METRIC_NAMES.filter(isGatedCount).map((metric, index) => {
+    const site = { file: `src/systems/part-${index % 9}.ts`, line: 40 * index, count: 1001 + 37 * index, name: 'work' };
+    return rise(metric, 10 ** (index % 6), 10 ** (index % 6) + site.count, { sites: [site] });
+  });
+  const slower = { kind: 'timing', fails: true, metric: 'time.frame', message: 'Slower.', base: 4, head: 9 };
+  const timing = { 'time.frame': { ratio: 2.25, low: 2, high: 2.5, pairs: 3, verdict: 'slower' } };
+  const each = { ...yardCase(), findings: [...findings, slower, ...advice], notes, timing };
+  const run = sampleRun([each], { sides, notes });
+  const text = report({ ...run, environment: { ...run.environment, busy: true } }, { width: 80 });
+  expect(rowsAt80(text), text).toBeLessThanOrEqual(15);
+  expect(text).toMatch(/^✗ yard.*\n {4}src\/systems\/part-\d\.ts:\d+ .*more causes in the report.*advice \(4\)/s);
+  expect(report(run, { tables: true })).toMatch(/Hint d/);
+});
+
+it('passes a large suite in one screen, with some of each kind of remark, and the rest behind --tables', () => {
+  const cases = [0, 1, 2, 3, 4, 5].flatMap((index) =>
+    meshCases().map((each) => ({ ...each, id: `${index}${each.id}`, scenario: `s${index}`, findings: advice, notes })),
+  );
+  const text = report(sampleRun(cases), { width: 80 });
+  expect(rowsAt80(text), text).toBeLessThanOrEqual(24);
+  expect(text).toMatch(/One and.*Hint a.*More with --tables: advice \(\d+\), tables\n.*48 passed/s);
+  expect(report(sampleRun(cases), { tables: true }).match(/n=500\n|Hint d/g)).toHaveLength(12);
+});
+
+it('shows the top three rows of each profile table, and all advice in the order given', () => {
+  const rows = [60, 20, 15, 5].map((value) => ({ name: `f${value}`, value, site: { file: 'a.js', line: value } }));
+  const each = sampleCase('a', {}, { profile: { Work: rows }, findings: advice.toReversed() });
+  const text = report(sampleRun([each]), { explain: true, width: 40 });
+  expect(text).toContain(
+    '  Work\n     60%  60  f60  a.js:60\n     20%  20  f20  a.js:20\n     15%  15  f15  a.js:15\n\n',
+  );
+  expect(text.match(/(?<=Hint )\w/g)).toEqual(['d', 'c', 'b', 'a']);
 });
 
 it('gives intervals in a comparison, and offers --accept', () => {
@@ -72,11 +138,11 @@ it('gives intervals in a comparison, and offers --accept', () => {
   const findings = [{ kind: 'timing', fails: true, metric: 'time.frame', message: 'Slower.', base: 4.1, head: 5.3 }];
   const cases = [sampleCase('shop', { 'time.frame': 5.3 }, { verdict: 'fail', timing, findings })];
   const text = report(sampleRun(cases, { sides: { base: 'main', head: 'HEAD' } }), {
-    command: 'framegate compare --base main',
+    command: 'npx framegate compare --base main',
   });
-  expect(text).toContain('time.frame   4.1 ms → 5.3 ms   +29% (+24% to +35%), 11 pairs');
+  expect(text).toContain('time.frame 4.1 ms → 5.3 ms, +29% (+24% to +35%), 11 pairs');
   expect(text).toMatch(/time\.cpu +unsure +\+4\.0% \(-2\.0% to \+10%\), 11 pairs; about 40 s more/);
-  expect(text).toContain('If this is intended: framegate compare --base main --accept shop');
+  expect(text).toContain('If this is intended: npx framegate compare --base main --accept shop');
 });
 
 it('does not offer --update for a broken expectation, which it cannot mend', () => {
@@ -92,7 +158,7 @@ it('tells the same advice, note or error once, however many cases have it', () =
   const text = report(
     sampleRun([...meshCases().map((each) => ({ ...each, findings, notes: ['No timer.'] })), ...errored]),
   );
-  expect(text.match(/It stalls\.|No timer\.|Lost context\./g)).toEqual(['Lost context.', 'It stalls.', 'No timer.']);
+  expect(text.match(/It stalls\.|No timer\.|Lost context\./g)).toEqual(['Lost context.', 'No timer.', 'It stalls.']);
   expect(text).toContain('n=15 and 7 more');
 });
 
@@ -116,6 +182,6 @@ it("keeps users' text from steering the terminal, a CI runner or a shell", () =>
   expect(text).not.toMatch(/^\s*::/m);
 
   const name = `it's $(echo x) "a" *`;
-  const filter = report(hostileRun(name)).match(/--filter (.*)\n$/)[1];
+  const filter = report(hostileRun(name)).match(/--update --filter (.*)\n$/)[1];
   expect(execFileSync('sh', ['-c', `printf %s ${filter}`], { encoding: 'utf8' })).toBe(name);
 });

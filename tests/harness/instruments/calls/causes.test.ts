@@ -103,5 +103,5 @@ it.each([
   expect(status).toBe(1);
   expect(finding('frame.draws').objects).toEqual([{ name: 'fence', count: 8, site: added }]);
   expect(finding('frame.draws').sites[0]).toMatchObject({ count: 8, via: { file: 'page.ts', line: added.line + 1 } });
-  expect(stdout).toMatch(new RegExp(`fence.*page\\.ts:${added.line}`));
+  expect(stdout).toMatch(new RegExp(`page\\.ts:${added.line} .*from fence`, 's'));
 });

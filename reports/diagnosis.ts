@@ -1,0 +1,45 @@
+import { evidenceFor } from '../harness/judge/diagnoses.js';
+import { place } from '../harness/judge/leads.js';
+import type { Case, Diagnosis, Finding } from '../harness/model/result.js';
+import { describeFinding, movementOf, plainLine, ratioOf } from './wording.js';
+
+/** A diagnosis's message, less the line that it starts with: reports set that apart, as a link or in colour. */
+export function sentenceOf({ message, site }: Diagnosis): string {
+  const start = site ? place(site) : '';
+  const rest = message.slice(start.length);
+  return site && message.startsWith(start) && /^:?\s/.test(rest) ? rest.replace(/^:?\s+/, '') : message;
+}
+
+/** The findings behind a diagnosis, in the order of its metrics. A broken expectation comes first: no flag mends it. */
+export function findingsOf(diagnosis: Diagnosis, each: Case): Finding[] {
+  const turn = ({ kind, metric = '' }: Finding) => (kind === 'expectation' ? -1 : diagnosis.metrics.indexOf(metric));
+  return evidenceFor(diagnosis, each.findings).sort((a, b) => turn(a) - turn(b));
+}
+
+/** The same, without those that the message tells in full. */
+export function evidenceOf(diagnosis: Diagnosis, each: Case): Finding[] {
+  const isTold = (it: Finding) =>
+    !movementOf(it) &&
+    (diagnosis.message.includes(it.message.replace(/\.$/, '')) || it.message.startsWith(diagnosis.message));
+  return findingsOf(diagnosis, each).filter((finding) => !isTold(finding));
+}
+
+/** "frame.draws 120 → 150" */
+export function briefly(finding: Finding, each: Case): string {
+  const [movement, ratio] = [movementOf(finding), ratioOf(finding, each)];
+  return movement ? `${finding.metric} ${movement}${ratio ? `, ${ratio}` : ''}` : finding.message.replace(/\.$/, '');
+}
+
+/** The sentence with its line in front. */
+export function headingOf(diagnosis: Diagnosis): string {
+  const { site, message } = diagnosis;
+  return plainLine(site && sentenceOf(diagnosis) === message ? `${place(site)}: ${message}` : message);
+}
+
+/** A diagnosis and its metrics as plain text or, `inFull`, with every line and object behind them. */
+export function describeDiagnosis(diagnosis: Diagnosis, each: Case, inFull: boolean): string {
+  const evidence = inFull
+    ? findingsOf(diagnosis, each).map((finding) => describeFinding(finding, each))
+    : evidenceOf(diagnosis, each).map((finding) => plainLine(briefly(finding, each)));
+  return [headingOf(diagnosis), ...evidence].join('\n');
+}

@@ -1,0 +1,59 @@
+import { diagnosesOf } from '../harness/judge/diagnoses.js';
+import { place } from '../harness/judge/leads.js';
+import { plural } from '../harness/model/format.js';
+import type { Case, Diagnosis } from '../harness/model/result.js';
+import { briefly, evidenceOf, sentenceOf } from './diagnosis.js';
+import { hanging, heightOf, type Line, styled, widthOf, wrap } from './terminal-text.js';
+import { clip, plainLine } from './wording.js';
+
+const INDENT = 6;
+
+/** As many whole items as `most` rows hold, and a count of the rest. */
+export function listLines(items: string[], width: number, most: number): Line[] {
+  for (let count = items.length; count > 0; count--) {
+    const rows: string[] = [];
+    for (const item of [...items.slice(0, count), ...(count < items.length ? [`${items.length - count} more`] : [])]) {
+      const fits = rows.length > 0 && INDENT + widthOf([`${rows.at(-1)}; ${item}`]) <= width;
+      rows.push(fits ? `${rows.pop()}; ${item}` : item);
+    }
+    const lines = rows.flatMap((row) => wrap(row, INDENT, width));
+    if (lines.length <= most || count === 1) return lines;
+  }
+  return [];
+}
+
+function diagnosisLines(diagnosis: Diagnosis, each: Case, width: number, evidenceRows: number): Line[] {
+  const at = diagnosis.site ? plainLine(place(diagnosis.site)) : '';
+  const sentence = clip(plainLine(sentenceOf(diagnosis)), 3 * (width - 20));
+  const [[indent = '', first = ''] = [], ...rest] = hanging(at ? `${at}  ${sentence}` : sentence, 4, width);
+  const start = typeof first === 'string' ? first : first.text;
+  const lead = start.startsWith(at) ? [styled('cyan', at), start.slice(at.length)] : [start];
+  const evidence = evidenceOf(diagnosis, each).map((finding) => clip(briefly(finding, each), 2 * (width - 20)));
+  const dim = (line: Line) => line.map((span) => (typeof span === 'string' ? span : styled('dim', span.text)));
+  return [[indent, ...lead], ...rest, ...listLines(evidence, width, evidenceRows).map(dim)];
+}
+
+/** Cases that fail alike, told by the worst of them, in `room` rows if its largest cause fits in those. */
+export function failureLines([each, ...others]: [Case, ...Case[]], width: number, room: number): Line[] {
+  const diagnoses = diagnosesOf(each);
+  const names = others.map(({ id, scenario }) => id.replace(`${scenario}/`, ''));
+  const likewise = listLines(
+    names.map((name, index) => (index === 0 ? `likewise ${name}` : name)),
+    width,
+    1,
+  ).map(([, ...rest]) => ['    ', ...rest]);
+  const told = (count: number, evidenceRows: number): Line[] => [
+    [styled('red', `✗ ${each.id}`)],
+    ...diagnoses.slice(0, count).flatMap((diagnosis) => diagnosisLines(diagnosis, each, width, evidenceRows)),
+    ...(count < diagnoses.length
+      ? [[styled('dim', `    …and ${plural(diagnoses.length - count, 'more cause')} in the report`)]]
+      : []),
+    ...likewise,
+  ];
+  const ways = [
+    told(diagnoses.length, room),
+    told(diagnoses.length, 2),
+    ...diagnoses.map((_, cut) => told(diagnoses.length - cut, 1)),
+  ];
+  return ways.slice(Number.isFinite(room) ? 1 : 0).find((lines) => heightOf(lines, width) <= room) ?? told(1, 1);
+}

@@ -1,0 +1,79 @@
+import { formatChange } from '../harness/instruments/metric-format.js';
+import { leadsOf, place } from '../harness/judge/leads.js';
+import type { Case, Finding, Run } from '../harness/model/result.js';
+import { briefly } from './diagnosis.js';
+import { caseNotes, groupBy, nameCases, type Role, remarks } from './digest.js';
+import { profileTables } from './profile.js';
+import { listLines } from './terminal-failures.js';
+import { hanging, type Line, padding, type Style, styled, widthOf, wrap } from './terminal-text.js';
+import { clip, describeTiming, movementOf, timingsOf } from './wording.js';
+
+/** What is printed if there is room. Its items come most important first, and each is printed whole or not at all. */
+export interface Section {
+  title: string;
+  style: Style;
+  items: Line[][];
+}
+
+const TOP_ROWS = 3;
+
+/** A message, behind the user's line if it has one. */
+function messageLines(finding: Finding, width: number): Line[] {
+  const site = leadsOf(finding).find((lead) => lead.site)?.site;
+  const isNamed = site === undefined || finding.message.includes(place(site));
+  return hanging(isNamed ? finding.message : `${place(site)}  ${finding.message}`, 4, width);
+}
+
+export function remarkSection(cases: Case[], role: Role, title: string, style: Style, width: number): Section {
+  const items = remarks(cases, role).flatMap(({ cases, findings }) => {
+    const moved = findings.filter(movementOf).map((finding) => briefly(finding, cases[0]));
+    const figures = listLines(moved, width, 2).map(([, ...rest]) => ['    ', ...rest]);
+    const messages = findings.filter((finding) => !movementOf(finding)).map((it) => messageLines(it, width));
+    const [first = [], ...rest] = [figures, ...messages].filter((lines) => lines.length > 0);
+    return [[[`  ${nameCases(cases)}`], ...first], ...rest];
+  });
+  return { title, style, items };
+}
+
+export function timingSection(cases: Case[]): Section {
+  const untold = timingsOf(cases).filter(
+    ({ each, metric }) => !each.findings.some((it) => it.kind === 'timing' && it.metric === metric),
+  );
+  const styles = { slower: 'red', faster: 'green', unsure: 'yellow', same: 'dim' } as const;
+  const metricWidth = Math.max(...untold.map(({ metric }) => widthOf([metric])));
+  const items = [...groupBy(untold, ({ each }) => each.id)].map(([id, group]) => [
+    [`  ${id}`],
+    ...group.map(({ each, metric, timing }) => {
+      const [base, head] = [each.base?.metrics[metric], each.head?.metrics[metric]];
+      const change = base === undefined || head === undefined ? '' : `${formatChange(metric, base, head)}   `;
+      const verdict = styled(styles[timing.verdict], timing.verdict.padEnd(9));
+      return ['    ', metric, padding([metric], metricWidth + 3), verdict, change, describeTiming(timing)];
+    }),
+  ]);
+  return { title: 'Times, side by side', style: 'bold', items };
+}
+
+export function noteSection(run: Run, width: number): Section {
+  const ofCases = caseNotes(run.cases).map(({ text, cases }) =>
+    run.cases.length === 1 ? text : `${nameCases(cases)}: ${text}`,
+  );
+  return {
+    title: 'Notes',
+    style: 'bold',
+    items: [...(run.notes ?? []), ...ofCases].map((note) => wrap(note, 2, width)),
+  };
+}
+
+export function profileLines(each: Case, width: number): Line[] {
+  const tables = profileTables(each).map(({ title, rows }) => ({ title, rows: rows.slice(0, TOP_ROWS) }));
+  const figureWidth = Math.max(...tables.flatMap(({ rows }) => rows.map(({ figure }) => widthOf([figure]))));
+  const lines = tables.flatMap(({ title, rows }) => [
+    [`  ${title}`],
+    ...rows.map(({ name, figure, share, site }) => {
+      const lead = `    ${share.padStart(4)}  ${figure.padStart(figureWidth)}  `;
+      const at = site ? `  ${place(site)}` : '';
+      return [lead, clip(name, Math.max(30, width - widthOf([lead, at]))), styled('cyan', at)];
+    }),
+  ]);
+  return lines.length > 0 ? [[styled('bold', `Profile of ${each.id}`)], ...lines] : [];
+}

@@ -1,0 +1,167 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { withFindings } from '../../../harness/judge/case.js';
+import { diagnose } from '../../../harness/judge/diagnoses.js';
+import { mergeRuns } from '../../../harness/judge/merge.js';
+import { rankFindings } from '../../../harness/judge/ranking.js';
+import { acceptFinding } from '../../../harness/judge/side-by-side.js';
+import { rise, sampleCase, sampleRun, yardCase } from '../../reports/sample-runs.js';
+
+const at = (line, count, name, file = 'page.js') => ({ file, line, count, name });
+const engine = (via, count, name) => ({
+  ...at(900, count, name, 'node_modules/three/three.js'),
+  via: { file: 'page.js', line: via },
+});
+const object = (name, line, count) => ({ name, count, site: { file: 'page.js', line } });
+const slower = { kind: 'timing', fails: true, metric: 'time.frame', message: 'Slower.', base: 4, head: 5 };
+
+/** Each diagnosis as its line and its counters. */
+const causesOf = (...findings) =>
+  diagnose(rankFindings(findings)).map(({ site, metrics }) => [site?.line, ...metrics.map((it) => it.split('.')[1])]);
+
+const fences = [
+  rise('frame.draws', 100, 130, { sites: [engine(50, 30, 'drawElements')], objects: [object('fence', 10, 30)] }),
+  rise('frame.calls', 400, 530, { sites: [engine(50, 130, 'uniform4f')], objects: [object('fence', 10, 130)] }),
+  rise('startup.bufferBytes', 9000, 90_000, { sites: [engine(50, 81_000, 'bufferData')] }),
+];
+
+describe('one cause is one diagnosis', () => {
+  it('for objects added to an engine, on the line that adds them', () => {
+    expect(diagnose(fences)).toEqual([
+      {
+        message: 'page.js:10: 30 more draws a frame, from fence, which is added here.',
+        metrics: ['frame.draws', 'frame.calls', 'startup.bufferBytes'],
+        site: { file: 'page.js', line: 10 },
+      },
+    ]);
+  });
+
+  it('for neighbouring lines that leak a buffer', () => {
+    expect(
+      causesOf(
+        rise('frame.objectsKept', 0, 1, { sites: [at(5, 1, 'createBuffer')] }),
+        rise('frame.bytesKept', 0, 1000, { sites: [at(7, 1000, 'bufferData')] }),
+        rise('frame.bindings', 2, 3, { sites: [at(6, 1, 'bindBuffer')] }),
+        rise('frame.calls', 9, 12, { sites: [at(5, 1), at(6, 1), at(7, 1)] }),
+      ),
+    ).toEqual([[5, 'objectsKept', 'bytesKept', 'bindings', 'calls']]);
+  });
+
+  it("for counts that grow in step across the files of the user's own renderer", () => {
+    expect(
+      causesOf(
+        rise('frame.depthClears', 1, 100, { sites: [at(58, 99, 'clear', 'batcher.js')] }),
+        rise('frame.stateChanges', 300, 498, { sites: [at(7, 198, 'depthMask', 'state.js')] }),
+      ),
+    ).toEqual([[58, 'depthClears', 'stateChanges']]);
+  });
+
+  it("for a filter in an engine that leads to none of the user's lines", () => {
+    const inPixi = (count) => ({ sites: [at(3, count, 'call', 'node_modules/pixi.js/gl.js')] });
+    const findings = ['frame.draws', 'frame.passes', 'frame.calls', 'startup.pipelines', 'startup.bytesKept'].map(
+      (metric, index) => rise(metric, 2, 9 + 5 * index, inPixi(7 + 5 * index)),
+    );
+    expect(diagnose(rankFindings(findings))).toEqual([
+      { message: '7 more draws a frame.', metrics: findings.map(({ metric }) => metric) },
+    ]);
+  });
+
+  it('for a count and an expectation on one metric', () => {
+    const expectation = { kind: 'expectation', fails: true, metric: 'frame.draws', message: 'Too many.', head: 130 };
+    expect(causesOf(expectation, fences[0])).toEqual([[10, 'draws']]);
+  });
+});
+
+describe('independent causes are apart, largest first', () => {
+  it('on neighbouring lines, and a metric that both moved is in both', () => {
+    expect(
+      causesOf(
+        rise('frame.stalls', 0, 2, { sites: [at(8, 2, 'getError')] }),
+        rise('frame.draws', 10, 13, { sites: [at(7, 3, 'drawArrays')] }),
+        rise('frame.calls', 20, 25, { sites: [at(7, 3, 'drawArrays'), at(8, 2, 'getError')] }),
+      ),
+    ).toEqual([
+      [8, 'stalls', 'calls'],
+      [7, 'draws', 'calls'],
+    ]);
+  });
+
+  it('though both are reached from the line that renders', () => {
+    const upload = rise('frame.textureBytes', 0, 4e6, { sites: [engine(50, 4e6, 'texSubImage2D')] });
+    expect(causesOf(...fences, upload)).toEqual([
+      [50, 'textureBytes'],
+      [10, 'draws', 'calls', 'bufferBytes'],
+    ]);
+  });
+
+  it('when a count that anything moves rose elsewhere, out of step', () => {
+    const uniforms = rise('frame.uniformCalls', 100, 1101, { sites: [at(80, 1001, 'uniform1f')] });
+    expect(causesOf(fences[0], uniforms)).toEqual([
+      [80, 'uniformCalls'],
+      [10, 'draws'],
+    ]);
+  });
+});
+
+it("quotes the user's code, and names the package's function", () => {
+  const finding = rise('frame.calls', 10, 20, { sites: [engine(41, 8, 'Mesh.raycast'), at(3, 2)] });
+  const via = { file: 'page.js', line: 41, text: 'caster.intersectObjects(products);' };
+  expect(diagnose([finding], { 'frame.calls': { sites: [{ via }], objects: [] } })[0].message).toBe(
+    "page.js:41 `caster.intersectObjects(products)`: 10 more calls a frame, 80% of it in three's Mesh.raycast.",
+  );
+});
+
+it('puts a slower time down to the counts that rose, and drops it once it is accepted', () => {
+  const counted = withFindings(sampleCase('a', {}), fences.slice(0, 1));
+  const timed = withFindings(counted, [slower]);
+  expect(timed.diagnoses).toEqual([{ ...counted.diagnoses[0], metrics: ['frame.draws', 'time.frame'] }]);
+  const accept = (each, findings) => withFindings({ ...each, findings: [] }, findings);
+  expect(accept(timed, [fences[0], acceptFinding(slower)]).diagnoses).toEqual(counted.diagnoses);
+
+  const alone = withFindings(sampleCase('a', {}), [{ ...slower, sites: [at(9, 1, 'sort')] }]);
+  expect(alone.diagnoses[0].message).toBe('page.js:9: time.frame is 25% slower, in sort.');
+  expect(accept(alone, [acceptFinding(slower)])).not.toHaveProperty('diagnoses');
+});
+
+it('diagnoses merged shards that have none, and keeps those that are stored', () => {
+  const stored = [{ message: 'Blamed.', metrics: ['frame.draws'], site: { file: 'a.js', line: 1 } }];
+  const shards = [yardCase(), { ...yardCase(), id: 'other', diagnoses: stored }].map((each, index) => ({
+    path: `${index}.json`,
+    run: sampleRun([each], { shard: { index: index + 1, count: 2, orphans: ['gone'] } }),
+  }));
+  expect(mergeRuns(shards, { ci: true }).cases.map(({ diagnoses }) => diagnoses)).toMatchObject([
+    [{ site: { file: 'yard.ts', line: 41 } }],
+    stored,
+    [{ metrics: [], message: expect.stringContaining('no case any more') }],
+  ]);
+});
+
+it('tells every failing metric, and only those, and never puts a site in a package', () => {
+  const metrics = [
+    'frame.draws',
+    'frame.calls',
+    'frame.stalls',
+    'frame.textureBytes',
+    'startup.pipelines',
+    'frame.new',
+  ];
+  const small = fc.integer({ min: 1, max: 30 });
+  const site = fc
+    .tuple(
+      fc.constantFrom(at, engine, (line, count) => at(line, count, 'f', 'node_modules/a/a.js')),
+      small,
+      small,
+    )
+    .map(([make, line, count]) => make(line, count));
+  const parts = fc.record({ base: fc.nat(3), up: small, fails: fc.boolean(), sites: fc.array(site, { maxLength: 3 }) });
+  fc.assert(
+    fc.property(fc.array(parts, { maxLength: metrics.length }), (all) => {
+      const findings = all.map(({ base, up, ...more }, index) => rise(metrics[index], base, base + up, more));
+      const diagnoses = diagnose(findings);
+      const failing = findings.filter(({ fails }) => fails).map(({ metric }) => metric);
+      expect(new Set(diagnoses.flatMap((it) => it.metrics))).toEqual(new Set(failing));
+      expect(JSON.stringify(diagnoses)).not.toMatch(/node_modules|NaN|undefined|Infinity/);
+    }),
+    { seed: 1, numRuns: 300 },
+  );
+});
