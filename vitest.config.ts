@@ -18,7 +18,7 @@ const SHARING = testsIn(
   '{action,ci,docs,package,renderer,scenarios}',
   'harness/{browser,cli,judge,pipeline,revisions,sources,store,targets,timing}',
   'harness/page/{clock,engines,forms,gpu-timer,realms}',
-  'harness/commands/{bisect,compare,doctor,init,run}',
+  'harness/commands/{bisect,blame,compare,doctor,init,run}',
   'harness/instruments/{calls,picture}',
 );
 

@@ -24,6 +24,7 @@ function blamingStep(run: Run, command: string): Step[] {
   const [worst] = worstFirst(failingOn(run, ['count']));
   const start = /^(npm run \S+ --|npx framegate (run|compare)( …)?)/;
   if (!worst || !start.test(command) || !(run.sides ? isBetweenCommits(run.sides) : run.commit)) return [];
+  if (run.cases.some(({ diagnoses }) => diagnoses?.some(({ blamed }) => blamed))) return [];
   const known = run.sides?.base ?? (run.commit?.dirty ? 'HEAD' : undefined);
   const base = command.includes(' --base ') ? '' : ` --base ${known ? quote(known) : '<rev>'}`;
   const blame = command.replace(start, 'npx framegate blame');

@@ -5,6 +5,7 @@ import { Command, CommanderError } from 'commander';
 import { FramegateError } from '../model/errors.js';
 import { EXIT_STATUS } from '../model/verdict.js';
 import { bisectCommand } from './bisect.js';
+import { blameCommand } from './blame.js';
 import { compareCommand } from './compare.js';
 import { doctorCommand } from './doctor.js';
 import { initCommand } from './init.js';
@@ -45,6 +46,14 @@ const program = new Command('framegate')
   .version(version)
   .addHelpText('after', EXAMPLES)
   .exitOverride();
-for (const command of [runCommand, compareCommand, bisectCommand, reportCommand, initCommand, doctorCommand])
+for (const command of [
+  runCommand,
+  compareCommand,
+  blameCommand,
+  bisectCommand,
+  reportCommand,
+  initCommand,
+  doctorCommand,
+])
   program.addCommand(command().copyInheritedSettings(program));
 await program.parseAsync().catch(fail);

@@ -33,7 +33,7 @@ function describeLead({ kind, name, within = '', site, share }: Lead): string {
 }
 
 /** A backtick would end the quotation, so the code is cut there. */
-function quotation(code: string): string {
+export function quotation(code: string): string {
   const whole = code.trim().replace(/\s+/g, ' ').replace(/;$/, '');
   const shown = [...(whole.split('`')[0] ?? '')].slice(0, LONGEST_QUOTE).join('');
   return shown && ` \`${shown}${shown === whole ? '' : '…'}\``;

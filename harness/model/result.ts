@@ -42,6 +42,8 @@ const diagnosisSchema = z.object({
   metrics: z.array(z.string()),
   /** The user's own line. */
   site: location.optional(),
+  /** `blame` found the line by measuring with and without it. */
+  blamed: z.boolean().optional(),
 });
 
 const measurementSchema = z.object({

@@ -51,7 +51,7 @@ it('names only flags that exist, and each help has examples', async () => {
   const { framegate } = createProject();
   const top = (await framegate('--help')).stdout;
   const commands = [...top.matchAll(/^ {2}(?!help|framegate)([a-z]+) /gm)].map(([, name]) => name);
-  expect(commands).toEqual(['run', 'compare', 'bisect', 'report', 'init', 'doctor']);
+  expect(commands).toEqual(['run', 'compare', 'blame', 'bisect', 'report', 'init', 'doctor']);
   const helps = [top, ...(await Promise.all(commands.map(async (name) => (await framegate(name, '--help')).stdout)))];
   for (const help of helps) expect(help).toMatch(/\nExamples:\n {2}framegate /);
 

@@ -20,7 +20,7 @@ function sourcesOf(file: string): string[] {
 
 /** Where a site's code and assets have really come from, so far. */
 export class Provenance {
-  readonly #files: string[];
+  readonly files: readonly string[];
 
   constructor(
     site: Site,
@@ -28,12 +28,12 @@ export class Provenance {
   ) {
     const served = [...(site.served?.values() ?? [])].flatMap((content) => ('file' in content ? [content.file] : []));
     const files = [...site.inputs, ...served, ...served.flatMap(sourcesOf)];
-    this.#files = files.filter(existsSync).map((file) => realpathSync(file));
+    this.files = files.filter(existsSync).map((file) => realpathSync(file));
   }
 
   /** The versions of package `name` that it loaded: one, unless the project holds several copies. */
   versionsOf(name: string): string[] {
-    const folders = new Set(this.#files.flatMap((file) => packageFolderOf(file, name) ?? []));
+    const folders = new Set(this.files.flatMap((file) => packageFolderOf(file, name) ?? []));
     return [...new Set([...folders].flatMap((folder) => readManifest(folder)?.version ?? []))].sort();
   }
 
@@ -47,7 +47,7 @@ export class Provenance {
     // The cache may lie inside the project, so a file belongs to the innermost tree that holds it.
     const own = [top, HARNESS, ...borrowed, ...(swap ? [swap.folder.slice(0, -swap.name.length)] : [])];
     const trees = [...own, other.top, workingTop].sort((a, b) => b.length - a.length);
-    for (const file of this.#files) {
+    for (const file of this.files) {
       const home = trees.find((tree) => isWithin(tree, file));
       if (home === undefined || own.includes(home)) continue;
       const owner = home === workingTop ? 'the working tree' : other.label;

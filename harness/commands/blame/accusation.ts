@@ -1,0 +1,87 @@
+import { join } from 'node:path';
+import { formatChange } from '../../instruments/metric-format.js';
+import { withBlamed } from '../../judge/blamed.js';
+import { quotation } from '../../judge/diagnosis-wording.js';
+import type { Case, Diagnosis } from '../../model/result.js';
+import { posixPath } from '../../targets/project.js';
+import type { Side } from '../compare/sides.js';
+import { doesWork } from './changes/code-lines.js';
+import type { Edit, Hunk } from './changes/edit.js';
+import { leadOf } from './changes/lead.js';
+import type { Culprit } from './culprits.js';
+import type { Rise, Subject } from './rises.js';
+
+/** A cause as it is told. Its paths are relative to the project. */
+export interface Accusation {
+  lead: Edit;
+  edits: Edit[];
+  /** One line of each other hunk that it takes. */
+  partners: Edit[];
+  isNarrowed: boolean;
+  /** Largest first, for each case. */
+  effects: { id: string; shares: (Rise & { share: number })[] }[];
+}
+
+export const placeOf = ({ path, line }: Edit) => `${path}:${line}`;
+
+export const describeShare = ({ metric, base, head, share }: Rise & { share: number }) =>
+  `${Math.round(100 * share)}% of the rise in ${metric} (${formatChange(metric, base, head)})`;
+
+/** A share of a rise, as a share of the head's whole count, so that metrics compare. */
+const weightOf = ({ base, head }: Rise, share: number) => (share * (head - base)) / Math.max(head, head - base);
+
+/** The causes, costliest hunk first. */
+export function accuse(
+  culprits: Culprit[],
+  hunks: readonly Hunk[],
+  subjects: readonly Subject[],
+  head: Side,
+): Accusation[] {
+  const hunkOf = new Map(hunks.flatMap((hunk) => hunk.map((edit) => [edit, hunk] as const)));
+  const cost = (some: Culprit[]) =>
+    some.flatMap(({ shares }) => [...shares]).reduce((sum, [rise, share]) => sum + weightOf(rise, share), 0);
+  const hunkCost = ({ lead }: Culprit) => cost(culprits.filter((each) => hunkOf.get(each.lead) === hunkOf.get(lead)));
+  const local = (edit: Edit) => ({ ...edit, path: posixPath(head.root, join(head.top, edit.path)) });
+  return culprits
+    .toSorted((a, b) => hunkCost(b) - hunkCost(a) || cost([b]) - cost([a]))
+    .map(({ lead, edits, support, isNarrowed, shares }) => {
+      const taken = new Set([...edits, ...support]);
+      const parts = hunks.map((hunk) => hunk.filter((edit) => taken.has(edit)));
+      const others = parts.filter((part) => !part.includes(lead) && part.some(doesWork));
+      const effects = subjects.map(({ planned, rises }) => ({
+        id: planned.id,
+        shares: rises
+          .filter((rise) => shares.has(rise))
+          .map((rise) => ({ ...rise, share: Math.min(1, shares.get(rise) ?? 0) })),
+      }));
+      return {
+        lead: local(lead),
+        edits: parts.flat().map(local),
+        partners: others.map((part) => local(leadOf(part, () => false))),
+        isNarrowed,
+        effects: effects.filter((effect) => effect.shares.length > 0),
+      };
+    });
+}
+
+function diagnosisOf({ lead, partners }: Accusation, shares: Accusation['effects'][number]['shares']): Diagnosis {
+  const code = quotation(lead.added ?? lead.removed ?? '');
+  const what = lead.summary ? ` (${lead.summary})` : `${lead.added === undefined ? ' no longer has' : ''}${code}`;
+  const help = partners.length > 0 ? `, with ${partners.slice(0, 3).map(placeOf).join(', ')},` : '';
+  const told = shares.reduce((best, each) => (each.share > best.share + 0.1 ? each : best));
+  return {
+    message: `${placeOf(lead)}${what}: this edit${help} makes ${describeShare(told)}.`,
+    metrics: [...new Set([told, ...shares].map(({ metric }) => metric))],
+    site: { file: lead.path, line: lead.line },
+    blamed: true,
+  };
+}
+
+export function withAccusations(judged: Case, accusations: readonly Accusation[]): Case {
+  const own = accusations
+    .filter(({ isNarrowed }) => isNarrowed)
+    .flatMap((each) =>
+      each.effects.filter(({ id }) => id === judged.id).map(({ shares }) => diagnosisOf(each, shares)),
+    );
+  return withBlamed(judged, own);
+}

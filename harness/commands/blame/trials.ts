@@ -1,0 +1,94 @@
+import { messageOf } from '../../model/errors.js';
+import { plural } from '../../model/format.js';
+import type { PlannedCase } from '../../model/planned-case.js';
+import type { Site } from '../../model/site.js';
+import { countOnce } from '../../pipeline/count-pass.js';
+import type { RunContext } from '../../pipeline/run-context.js';
+import type { Edit } from './changes/edit.js';
+import { framesFor, instrumentOf, type Rise, type Subject } from './rises.js';
+import type { Shares } from './search/steps.js';
+
+export interface TrialOptions {
+  /** Every edit that there is. */
+  edits: readonly Edit[];
+  /** Serves a case from a tree with only these edits. It rejects when that does not build. */
+  serve(planned: PlannedCase, edits: ReadonlySet<Edit>): Promise<Site>;
+  /** For all trials, and for the loads of one. */
+  budgetMs: number;
+  patienceMs: number;
+}
+
+/** Measures trees that hold some of the edits, each once, until the budget is spent. */
+export class Trials {
+  count = 0;
+  /** Why the last tree that could not be measured could not. */
+  lastFault: string | undefined;
+  readonly #known = new Map<string, Record<string, number> | 'broken'>();
+  readonly #deadline: number;
+  #wasCutShort = false;
+
+  constructor(
+    private readonly context: RunContext,
+    private readonly options: TrialOptions,
+  ) {
+    this.#deadline = performance.now() + options.budgetMs;
+  }
+
+  /** Whether the budget has kept something from being measured. */
+  readonly isOver = (): boolean => this.#wasCutShort;
+
+  /** Whether any tree has shown less than this share of a rise. */
+  hasSeenBelow({ planned }: Subject, { metric, base, head }: Rise, share: number): boolean {
+    return [...this.#known].some(
+      ([key, known]) =>
+        key.endsWith(` ${planned.id}`) && known !== 'broken' && (known[metric] ?? head) < base + share * (head - base),
+    );
+  }
+
+  /** Undefined when that tree does not build or run, or when the budget is spent. */
+  async measure(subject: Subject, rises: readonly Rise[], edits: readonly Edit[]): Promise<Shares | undefined> {
+    const applied = new Set(edits);
+    const key = `${this.options.edits.map((edit) => Number(applied.has(edit))).join('')} ${subject.planned.id}`;
+    const known = this.#known.get(key) ?? {};
+    if (known === 'broken') return undefined;
+    const instruments = new Set(rises.filter(({ metric }) => !(metric in known)).map(instrumentOf));
+    const missing = subject.rises.filter((rise) => instruments.has(instrumentOf(rise)));
+    try {
+      if (missing.length > 0) Object.assign(known, await this.#count(subject, missing, applied));
+      this.#known.set(key, known);
+      return rises.map(({ metric, base, head }) => ((known[metric] ?? base) - base) / (head - base));
+    } catch (error) {
+      this.#wasCutShort = performance.now() >= this.#deadline;
+      if (!this.#wasCutShort) this.lastFault = messageOf(error);
+      this.#known.set(key, 'broken');
+      return undefined;
+    }
+  }
+
+  async #count(subject: Subject, rises: readonly Rise[], edits: ReadonlySet<Edit>): Promise<Record<string, number>> {
+    const { pool, instruments, progress } = this.context;
+    const timeLeft = () => this.#deadline - performance.now();
+    if (timeLeft() <= 0) throw new Error('The budget is spent.');
+    const { id, settings } = subject.planned;
+    progress(`trial ${++this.count}  ${id} with ${edits.size} of ${plural(this.options.edits.length, 'edit')}`);
+    const metrics = rises.map(({ metric }) => metric);
+    const site = await this.options.serve(subject.planned, edits);
+    const planned = { ...subject.planned, site, settings: { ...settings, measure: framesFor(subject, metrics) } };
+    const needed = instruments.filter((each) => rises.some((rise) => instrumentOf(rise) === each.id));
+    const { measurement } = await pool.counting((browser) => {
+      // Half of a change can loop for ever, and the page's own timeout would take most of the budget.
+      const limit = setTimeout(() => browser.reset(), Math.min(this.options.patienceMs, timeLeft() + 10));
+      return countOnce(browser, planned, needed).finally(() => {
+        clearTimeout(limit);
+        site.close();
+      });
+    });
+    return Object.fromEntries(
+      metrics.map((metric) => {
+        const value = measurement.metrics[metric];
+        if (value === undefined) throw new Error(`${metric} was not measured.`);
+        return [metric, value];
+      }),
+    );
+  }
+}
