@@ -11,6 +11,9 @@ inputs:
   arguments:
     description: For pull-request and night, more targets and flags, split at white space
     default: ""
+  blame-budget:
+    description: For pull-request, the seconds to spend on finding the edit behind a failing count; 0 for none
+    default: "300"
   jobs:
     description: For the two reports, the result of the measuring jobs
     default: success
@@ -63,6 +66,7 @@ runs:
         COMMAND: ${{ inputs.command }}
         ARGUMENTS: ${{ inputs.arguments }}
         FRAMEGATE_SHARD: ${{ inputs.shard }}
+        FRAMEGATE_BLAME_BUDGET: ${{ inputs.blame-budget }}
         FRAMEGATE_JOBS: ${{ inputs.jobs }}
         FRAMEGATE_HISTORY_BRANCH: ${{ inputs.history-branch }}
         FRAMEGATE_AUTHOR: ${{ inputs.author }}

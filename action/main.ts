@@ -20,6 +20,11 @@ function shard(text: string): Shard {
   throw new InvalidArgumentError('Give I/N with I from 1 to N, such as 2/4.');
 }
 
+function seconds(text: string): number {
+  if (/^\d{1,4}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give whole seconds, from 0 to 9999.');
+}
+
 function endWith({ verdict }: Pick<Run, 'verdict'>): void {
   process.exitCode = EXIT_STATUS[verdict];
 }
@@ -63,9 +68,16 @@ const measuring = (name: string, description: string) =>
 
 measuring('pull-request', 'compare the checkout with its merge base')
   .option('--base <ref>', "the branch that the change goes into (default: the pull request's)")
-  .action(async (args: string[], flags: JobFlags) => {
+  .addOption(
+    new Option('--blame-budget <seconds>', 'for `framegate blame` after a failure on counts; 0 leaves it out')
+      .env('FRAMEGATE_BLAME_BUDGET')
+      .argParser(seconds)
+      .default(300),
+  )
+  .action(async (args: string[], flags: JobFlags & { blameBudget: number }) => {
     const target = (await readEvent()).pull_request?.base.ref;
-    endWith(await measurePullRequest(await jobOf(args, flags), flags.base ?? (target && `origin/${target}`)));
+    const base = flags.base ?? (target && `origin/${target}`);
+    endWith(await measurePullRequest(await jobOf(args, flags), base, flags.blameBudget));
   });
 
 command('pull-request-report', "merge a pull request's shards, with trends and the baseline patch")

@@ -1,6 +1,7 @@
 import { FramegateError, messageOf } from '../harness/model/errors.js';
 import type { Run } from '../harness/model/result.js';
 import { resolveCommit, tryGit } from '../harness/revisions/repository.js';
+import { blameFailures } from './blaming.js';
 import { HistoryBranch } from './history-branch.js';
 import { compareWith, type Job, measureShard } from './measuring.js';
 import { pullRequestMessage } from './messages.js';
@@ -17,9 +18,10 @@ async function mergeBase(target: string | undefined): Promise<string> {
 }
 
 /** Compares the checkout with the commit at which it left `target`, so that later changes there are not blamed on it. */
-export function measurePullRequest(job: Job, target: string | undefined): Promise<Run> {
+export function measurePullRequest(job: Job, target: string | undefined, blameBudget: number): Promise<Run> {
   return measureShard(job, async () => {
-    const run = await compareWith(await mergeBase(target), job);
+    const base = await mergeBase(target);
+    const run = await blameFailures(await compareWith(base, job), base, job, blameBudget);
     const { sides, commit } = run;
     return sides && commit && !commit.dirty ? { ...run, sides: { ...sides, head: commit.hash.slice(0, 12) } } : run;
   });

@@ -43,7 +43,8 @@ test("a fork's regression is red on two shards, and its patch turns the one comm
     expect(text).toContain('2 of 2 cases failed');
     expect(text).toMatch(/frame\.draws<\/code> \*\*3 → 5\*\*.*▁[▂-█]/);
   }
-  expect(comments[0].body).toContain(`${project.github.url}/team/game/blob/${sha}/web/painter.js#L`);
+  expect(comments[0].body).toContain(`${project.github.url}/team/game/blob/${sha}/web/cost.js#L1`);
+  expect(red.log).toContain('::error file=web/cost.js,line=1,');
 
   expect(comments[0].body).toContain(`git apply --include='*baselines/*.json' bench-results/${red.id}/baselines.patch`);
   expect(readFileSync(red.patch, 'utf8').match(/^diff --git/gm)).toHaveLength(1);
