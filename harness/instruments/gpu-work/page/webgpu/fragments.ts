@@ -1,0 +1,140 @@
+// Draws a pass once more, against a copy of its depth and stencil, into targets that add up fragments and operations.
+import { tilesOf } from '../../model/tiles.js';
+import { COUNTER } from '../../wgsl/metered-module.js';
+import type { HeatLayer } from '../meter/last-frame.js';
+import type { Call } from './calls.js';
+import type { RenderCommand } from './commands.js';
+import { accessOfAll, type CountedCall, countedCall, encodeRun, runsOf, workOf } from './counted-calls.js';
+import type { Slot } from './counters.js';
+import { canvases, type View, viewOf } from './objects.js';
+import type { Step } from './replay.js';
+import { pipelineOf } from './shaders.js';
+import { type DrawEvidence, shareOut } from './shares.js';
+import { submitAlone, withUndo } from './undo.js';
+import { COUNTING_FORMAT } from './variants.js';
+import type { Workspace } from './workspace.js';
+
+interface Draw extends CountedCall {
+  isDiscarded: boolean;
+  query?: { results: Slot; index: number };
+}
+
+/** Blend constants, as arguments. */
+const [COUNTED, UNCOUNTED] = [[[1, 1, 1, 1]], [[0, 0, 0, 0]]];
+
+const hasDepth = (format: string) => format.startsWith('depth');
+const hasStencil = (format: string) => format.endsWith('stencil8');
+
+/** An estimated draw is left out, unless it may hide one that is metered. */
+function drawsOf(space: Workspace, { calls, depthStencil }: RenderCommand): Draw[] {
+  const last = calls.findLastIndex(({ metered }) => metered);
+  return calls.slice(0, last + 1).flatMap((given) => {
+    if (!given.metered && !depthStencil) return [];
+    const call: Call = { ...given, state: { ...given.state, setBlendConstant: given.metered ? COUNTED : UNCOUNTED } };
+    const entry = space.tools.shaders.fragmentOf(pipelineOf(call));
+    return (call.metered ? (['discarded', 'fragments'] as const) : (['fragments'] as const)).flatMap((purpose) =>
+      countedCall(space, call, entry, purpose).map((each) => ({ ...each, isDiscarded: purpose === 'discarded' })),
+    );
+  });
+}
+
+/** The page's depth and stencil, if the pass starts from what they hold. */
+function loadedDepth({ depthStencil }: RenderCommand): View | undefined {
+  const view = depthStencil && viewOf(depthStencil.view);
+  const loadsDepth = view && hasDepth(view.format) && depthStencil.depthLoadOp !== 'clear';
+  return loadsDepth || (view && hasStencil(view.format) && depthStencil.stencilLoadOp !== 'clear') ? view : undefined;
+}
+
+/** The first pass clears as the page's does. Later ones go on from there. */
+function describePass(colors: GPUTexture[], depth: GPUTexture | undefined, first?: RenderCommand): GPURenderPassDescriptor {
+  const { depthLoadOp = 'load', stencilLoadOp = 'load', depthClearValue, stencilClearValue } = first?.depthStencil ?? {};
+  return {
+    colorAttachments: colors.map((each) => ({ view: each.createView(), loadOp: first ? 'clear' : 'load', storeOp: 'store' })),
+    depthStencilAttachment: depth && {
+      view: depth.createView(),
+      ...(hasDepth(depth.format) && { depthLoadOp, depthClearValue, depthStoreOp: 'store' }),
+      ...(hasStencil(depth.format) && { stencilLoadOp, stencilClearValue, stencilStoreOp: 'store' }),
+    },
+  };
+}
+
+function encodeQueried(space: Workspace, encoder: GPUCommandEncoder, descriptor: GPURenderPassDescriptor, run: Draw[]) {
+  const { device } = space.tools;
+  const queries = device.createQuerySet({ type: 'occlusion', count: run.length });
+  const results = space.counters.allocate(run.length);
+  const pass = encoder.beginRenderPass({ ...descriptor, occlusionQuerySet: queries });
+  encodeRun(device, pass, run, (issue, draw, index) => {
+    draw.query = { results, index };
+    pass.beginOcclusionQuery(index);
+    issue();
+    pass.endOcclusionQuery();
+  });
+  encoder.resolveQuerySet(queries, 0, run.length, results.binding.buffer, results.binding.offset);
+  space.keep(queries);
+}
+
+function evidenceOf({ entry, slot, query, isDiscarded }: Draw): DrawEvidence {
+  const sampled = slot && slot.count(COUNTER.ops) / slot.count(COUNTER.invocations);
+  // A small draw may miss every sampled pixel.
+  const meanOps = entry.fixedOps ?? (sampled || entry.blocks.flat().reduce((sum, [, ops]) => sum + ops, 0));
+  return { samples: query?.results.count(query.index) ?? 0, isDiscarded, meanOps, isExact: entry.fixedOps !== undefined };
+}
+
+function heatOf({ tools: { meter, device } }: Workspace, { colors, pass }: RenderCommand): HeatLayer | undefined {
+  const color = colors.find(Boolean);
+  const texture = color && viewOf(color.resolveTarget ?? color.view)?.texture;
+  const canvas = texture && (canvases.get(texture) ?? canvases.get(device));
+  return canvas ? meter.heatLayer(canvas, pass) : undefined;
+}
+
+function addTiles(heat: HeatLayer, tiles: Float32Array): void {
+  for (let tile = 0; tile < heat.ops.length; tile++) {
+    (heat.fragments[tile] as number) += tiles[2 * tile] as number;
+    (heat.ops[tile] as number) += tiles[2 * tile + 1] as number;
+  }
+}
+
+function run(space: Workspace, command: RenderCommand, draws: Draw[]): void {
+  const { device, meter, sums } = space.tools;
+  const { pass: size, target, depthStencil } = command;
+  const { sampleCount } = target.texture;
+  const colors = ['fragments', 'ops'].map((role) => space.target(role, size, COUNTING_FORMAT, sampleCount));
+  const format = depthStencil && viewOf(depthStencil.view)?.texture.format;
+  const depth = format && space.target('depth', size, format, sampleCount);
+  submitAlone(device, (encoder) => {
+    const loaded = loadedDepth(command);
+    const from = loaded && { texture: loaded.texture, mipLevel: loaded.level, origin: [0, 0, loaded.layer] };
+    if (from && depth) encoder.copyTextureToTexture(from, { texture: depth }, [size.width, size.height]);
+    encoder.beginRenderPass(describePass(colors, depth, command)).end();
+  });
+  const descriptor = describePass(colors, depth);
+  for (const each of runsOf(draws)) submitAlone(device, (encoder) => encodeQueried(space, encoder, descriptor, each));
+
+  const [heat, { columns, rows }] = [heatOf(space, command), tilesOf(size)];
+  const [totals, tiles] = [space.counters.allocate(2), space.counters.allocate(heat ? columns * rows : 1)];
+  submitAlone(device, (encoder) => sums.encode(encoder, colors, size, totals, tiles));
+  space.reports.push(() => {
+    const metered = draws.filter(({ call }) => call.metered);
+    const shares = shareOut({ fragments: totals.count(0), shaderOps: totals.count(1) }, metered.map(evidenceOf), sampleCount);
+    for (const [index, share] of shares.entries()) {
+      const { call, entry, slot } = metered[index] as Draw;
+      if (call.metered) meter.report([call.metered], workOf(entry, share, meter.explains, slot));
+    }
+    if (heat) addTiles(heat, tiles.floats());
+  });
+}
+
+export function meterFragments(space: Workspace, command: RenderCommand): Step {
+  const draws = drawsOf(space, command);
+  if (draws.length === 0) return { reads: [], run() {} };
+  const { reads, writes } = accessOfAll(draws);
+  const depth = loadedDepth(command)?.texture;
+  return {
+    reads: depth ? [...reads, depth] : reads,
+    run: () =>
+      withUndo(space.tools.device, (save) => {
+        save(writes);
+        run(space, command, draws);
+      }),
+  };
+}

@@ -1,0 +1,139 @@
+// Keeps the commands of each encoder until they are submitted.
+import type { Meter } from '../meter/meter.js';
+import { type Bound, type Call, NOTHING_BOUND, type PassState } from './calls.js';
+import { type Command, type ComputeCommand, type RenderCommand, renderCommand } from './commands.js';
+import { copyColor } from './descriptors.js';
+import { observe } from './hook.js';
+import { pipelines } from './objects.js';
+
+export interface Recording {
+  device: GPUDevice;
+  commands: Command[];
+}
+
+/** A pass or a bundle that is being recorded. A bundle has no command. */
+interface Open {
+  command?: RenderCommand | ComputeCommand;
+  calls: Call[];
+  bound: Bound;
+  state: PassState;
+}
+
+/** By command encoder, and then by command buffer. */
+export const recordings = new WeakMap<object, Recording>();
+const open = new WeakMap<object, Open>();
+const bundles = new WeakMap<object, Call[]>();
+
+const [PASS, BUNDLE, COMPUTE] = ['GPURenderPassEncoder', 'GPURenderBundleEncoder', 'GPUComputePassEncoder'];
+const DRAWS = ['draw', 'drawIndexed', 'drawIndirect', 'drawIndexedIndirect'];
+const CALLS = {
+  [PASS]: [...DRAWS, 'multiDrawIndirect', 'multiDrawIndexedIndirect'],
+  [BUNDLE]: DRAWS,
+  [COMPUTE]: ['dispatchWorkgroups', 'dispatchWorkgroupsIndirect'],
+};
+
+function whileOpen<Args extends unknown[]>(type: string, name: string, listener: (open: Open, args: Args) => void) {
+  observe(type, name, (encoder: object, args: Args) => {
+    const recorded = open.get(encoder);
+    if (recorded) listener(recorded, args);
+  });
+}
+
+function replaced<Item>(items: readonly Item[], index: number, item: Item): Item[] {
+  return Object.assign([...items], { [index]: item });
+}
+
+type Data = (ArrayBufferLike | ArrayBufferView) & { BYTES_PER_ELEMENT?: number };
+
+function withImmediates(before: Bound['immediates'], at: number, data: Data, offset = 0, size?: number) {
+  const all = ArrayBuffer.isView(data) ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength) : new Uint8Array(data);
+  const element = data.BYTES_PER_ELEMENT ?? 1;
+  const bytes = all.subarray(offset * element, size === undefined ? undefined : (offset + size) * element);
+  const after = new Uint8Array(Math.max(before?.length ?? 0, at + bytes.length));
+  after.set(before ?? []);
+  after.set(bytes, at);
+  return after;
+}
+
+function observeBindings(type: string): void {
+  const binds = <Args extends unknown[]>(name: string, change: (bound: Bound, ...args: Args) => Partial<Bound>) =>
+    whileOpen<Args>(type, name, (recorded, args) => {
+      recorded.bound = { ...recorded.bound, ...change(recorded.bound, ...args) };
+    });
+  binds('setPipeline', (_, pipeline: GPURenderPipeline) => ({ pipeline }));
+  binds('setBindGroup', (bound, index: number, group?: GPUBindGroup, all?: number[], start?: number, length?: number) => {
+    const offsets = start === undefined ? [...(all ?? [])] : [...(all?.slice(start, start + (length ?? 0)) ?? [])];
+    return { groups: replaced(bound.groups, index >>> 0, group ? { group, offsets } : undefined) };
+  });
+  binds('setVertexBuffer', (bound, slot: number, ...buffer: NonNullable<Bound['vertexBuffers'][number]>) => ({
+    vertexBuffers: replaced(bound.vertexBuffers, slot >>> 0, buffer),
+  }));
+  binds('setIndexBuffer', (_, ...indexBuffer: NonNullable<Bound['indexBuffer']>) => ({ indexBuffer }));
+  binds('setImmediates', (bound, at: number, data: Data, offset?: number, size?: number) => ({
+    immediates: withImmediates(bound.immediates, at, data, offset, size),
+  }));
+}
+
+/** One program's work is alike while its target and viewport, or its number of workgroups, stay the same. */
+function kindOf({ kind, pass }: RenderCommand | ComputeCommand, { args, state }: Call): string {
+  if (kind === 'compute') return args.filter((each) => typeof each === 'number').join();
+  return `${pass.width} ${pass.height} ${state.setViewport?.[2]} ${state.setViewport?.[3]}`;
+}
+
+function observeCalls(meter: Meter): void {
+  const add = ({ command, calls }: Open, call: Call) => {
+    const pipeline = call.bound.pipeline && pipelines.get(call.bound.pipeline);
+    if (!pipeline) return;
+    if (command) call.metered = meter.draw(pipeline, kindOf(command, call), command.pass, call.origin ?? call.method);
+    else call.origin = meter.origin(call.method);
+    calls.push(call);
+  };
+  for (const [type, methods] of Object.entries(CALLS)) {
+    observeBindings(type);
+    for (const method of methods) {
+      whileOpen(type, method, (into, args) => add(into, { method, args, bound: into.bound, state: into.state }));
+    }
+  }
+  for (const method of ['setViewport', 'setScissorRect', 'setStencilReference', 'setBlendConstant']) {
+    whileOpen(PASS, method, (recorded, args: [GPUColor]) => {
+      recorded.state = { ...recorded.state, [method]: method === 'setBlendConstant' ? [copyColor(args[0])] : args };
+    });
+  }
+  whileOpen(PASS, 'executeBundles', (into, [handles]: [Iterable<object>]) => {
+    for (const handle of handles) for (const call of bundles.get(handle) ?? []) add(into, { ...call, state: into.state });
+    into.bound = NOTHING_BOUND;
+  });
+}
+
+export function observeEncoders(meter: Meter): void {
+  const begin = (encoder: object, pass: object, describe: () => RenderCommand | ComputeCommand | undefined) => {
+    const commands = recordings.get(encoder)?.commands;
+    const command = commands && describe();
+    if (!command) return;
+    commands.push(command);
+    open.set(pass, { command, calls: command.calls, bound: NOTHING_BOUND, state: {} });
+  };
+  observe('GPUDevice', 'createCommandEncoder', (device: GPUDevice, _, encoder: object) => {
+    if (meter.isOn) recordings.set(encoder, { device, commands: [] });
+  });
+  observe('GPUCommandEncoder', 'beginRenderPass', (encoder: object, [descriptor]: [GPURenderPassDescriptor], pass: object) =>
+    begin(encoder, pass, () => renderCommand(descriptor)),
+  );
+  observe('GPUCommandEncoder', 'beginComputePass', (encoder: object, [descriptor]: [GPUComputePassDescriptor?], pass: object) =>
+    begin(encoder, pass, () => ({ kind: 'compute', pass: { name: descriptor?.label || 'compute' }, calls: [] })),
+  );
+  observe('GPUCommandEncoder', 'finish', (encoder: object, _, buffer: object) => {
+    const recording = recordings.get(encoder);
+    if (recording) recordings.set(buffer, recording);
+    recordings.delete(encoder);
+  });
+  for (const type of [PASS, COMPUTE]) observe(type, 'end', (pass: object) => open.delete(pass));
+  observe('GPUDevice', 'createRenderBundleEncoder', (_device, _, encoder: object) => {
+    if (meter.isOn) open.set(encoder, { calls: [], bound: NOTHING_BOUND, state: {} });
+  });
+  observe(BUNDLE, 'finish', (encoder: object, _, bundle: object) => {
+    bundles.set(bundle, open.get(encoder)?.calls ?? []);
+    open.delete(encoder);
+  });
+  observeCalls(meter);
+}

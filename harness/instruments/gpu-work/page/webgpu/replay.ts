@@ -1,0 +1,96 @@
+// Runs a command of the page's ahead of its submit, because the metering of a later one reads what it writes.
+import { canCopy, type Resource } from './additions.js';
+import { type Call, inputsOf, invoke, type PassEncoder, restoreState } from './calls.js';
+import type { Command, ComputeCommand, CopyCommand, RenderCommand } from './commands.js';
+import { viewOf } from './objects.js';
+import { type Access, accessOf, pipelineOf } from './shaders.js';
+import { submitAlone } from './undo.js';
+import type { Workspace } from './workspace.js';
+
+export interface Step {
+  reads: Resource[];
+  /** What must be saved before it runs, and put back before the page's own commands do. */
+  writes?: Resource[];
+  run(): void;
+}
+
+type Needed = ReadonlySet<Resource>;
+
+/** A call whose shaders did not parse is left out, since what it writes could not be put back. */
+function knownCalls({ tools }: Workspace, all: readonly Call[]): Access & { calls: Call[] } {
+  const known = all.flatMap((call) => {
+    const bindings = tools.shaders.bindingsOf(pipelineOf(call));
+    const access = bindings && accessOf(call, bindings);
+    return access?.writes.every(canCopy) ? [{ call, ...access }] : [];
+  });
+  return {
+    calls: known.map(({ call }) => call),
+    reads: known.flatMap(({ call, reads }) => [...reads, ...inputsOf(call)]),
+    writes: known.flatMap(({ writes }) => writes),
+  };
+}
+
+function encodeCalls(pass: PassEncoder, calls: readonly Call[]): void {
+  for (const [index, call] of calls.entries()) {
+    const before = calls[index - 1];
+    if (call.bound.pipeline !== before?.bound.pipeline) invoke(pass, 'setPipeline', [call.bound.pipeline]);
+    for (const [at, bound] of call.bound.groups.entries()) {
+      if (bound && bound !== before?.bound.groups[at]) pass.setBindGroup(at, bound.group, bound.offsets);
+    }
+    restoreState(pass, call, before);
+    invoke(pass, call.method, call.args);
+  }
+  pass.end();
+}
+
+function replayCopy({ tools }: Workspace, { method, args, from, to }: CopyCommand, needed: Needed): Step | undefined {
+  if (!needed.has(to) || !canCopy(to)) return undefined;
+  const run = () => submitAlone(tools.device, (encoder) => invoke(encoder, method, args));
+  return { reads: from ? [from] : [], writes: [to], run };
+}
+
+function replayCompute(space: Workspace, command: ComputeCommand, needed: Needed): Step | undefined {
+  const { calls, reads, writes } = knownCalls(space, command.calls);
+  if (!writes.some((each) => needed.has(each))) return undefined;
+  return { reads, writes, run: () => submitAlone(space.tools.device, (encoder) => encodeCalls(encoder.beginComputePass(), calls)) };
+}
+
+const textureOf = (view: GPUTexture | GPUTextureView | undefined) => view && viewOf(view)?.texture;
+
+function replayRender(space: Workspace, command: RenderCommand, needed: Needed): Step | undefined {
+  const { calls, reads, writes } = knownCalls(space, command.calls);
+  /** A canvas cannot be saved. It is only written where the page's own pass will replace all of it. */
+  const keep = (view: GPUTexture | GPUTextureView | undefined, isReplaced: boolean, isNeeded?: boolean) => {
+    const texture = textureOf(view);
+    if (!texture || !(isNeeded || needed.has(texture)) || !(isReplaced || canCopy(texture))) return false;
+    writes.push(texture);
+    if (!isReplaced) reads.push(texture);
+    return true;
+  };
+  const kept = command.colors.map((color) => {
+    const resolves = keep(color?.resolveTarget, true);
+    return { color, resolves, draws: keep(color?.view, color?.loadOp === 'clear', resolves) };
+  });
+  const { depthStencil: depth } = command;
+  const clearsDepth = [depth?.depthLoadOp, depth?.stencilLoadOp].every((op) => op !== 'load');
+  keep(depth?.view, clearsDepth && !depth?.depthReadOnly && !depth?.stencilReadOnly, true);
+  if (!writes.some((each) => needed.has(each))) return undefined;
+
+  const colorAttachments = kept.map(({ color, resolves, draws }, index): GPURenderPassColorAttachment | null => {
+    const view = color && viewOf(color.view);
+    if (!view) return null;
+    if (draws) return { ...color, resolveTarget: resolves ? color.resolveTarget : undefined };
+    const unused = space.target(`color ${index}`, command.pass, view.format, view.texture.sampleCount);
+    return { view: unused.createView(), loadOp: 'clear', storeOp: 'discard' };
+  });
+  const encode = (encoder: GPUCommandEncoder) =>
+    encodeCalls(encoder.beginRenderPass({ colorAttachments, depthStencilAttachment: depth }), calls);
+  return { reads, writes, run: () => submitAlone(space.tools.device, encode) };
+}
+
+/** Undefined when nothing that it writes is `needed`. */
+export function replay(space: Workspace, command: Command, needed: Needed): Step | undefined {
+  if (needed.size === 0) return undefined;
+  if (command.kind === 'copy') return replayCopy(space, command, needed);
+  return command.kind === 'compute' ? replayCompute(space, command, needed) : replayRender(space, command, needed);
+}

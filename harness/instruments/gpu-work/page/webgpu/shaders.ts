@@ -1,0 +1,72 @@
+import type { ShaderReply } from '../../model/protocol.js';
+import type { Binding, MeteredEntry, MeteredModule } from '../../wgsl/metered-module.js';
+import type { Meter } from '../meter/meter.js';
+import { instrumentShader } from '../meter/shader-client.js';
+import type { Resource } from './additions.js';
+import type { Call } from './calls.js';
+import { groups, type Pipeline, pipelines, resourceOf } from './objects.js';
+
+export type StageName = MeteredEntry['stage'];
+
+/** Stands in where a pipeline has no fragment shader, or one that cannot be metered, so that its fragments count. */
+const NO_SHADER = '@fragment fn depthOnly() {}';
+
+export interface Access {
+  reads: Resource[];
+  writes: Resource[];
+}
+
+export function pipelineOf({ bound }: Call): Pipeline {
+  return pipelines.get(bound.pipeline as object) as Pipeline;
+}
+
+/** What is bound at `bindings` for one call. */
+export function accessOf({ bound }: Call, bindings: readonly Binding[]): Access {
+  const access: Access = { reads: [], writes: [] };
+  for (const { group, binding, writes } of bindings) {
+    const handle = bound.groups[group]?.group;
+    const resource = handle && resourceOf(groups.get(handle)?.get(binding));
+    if (resource) access.reads.push(resource);
+    if (resource && writes) access.writes.push(resource);
+  }
+  return access;
+}
+
+/** The instrumented form of the page's shaders, asked for when first needed. */
+export class Shaders {
+  readonly #replies = new Map<string, ShaderReply<MeteredModule>>();
+
+  constructor(readonly meter: Meter) {}
+
+  /** Undefined where the pipeline has no such stage, or it cannot be metered, which is noted. */
+  entryOf(pipeline: Pipeline, name: StageName): MeteredEntry | undefined {
+    const stage = pipeline.stages[name];
+    if (!stage) return undefined;
+    const reply = this.#instrument(stage.source);
+    const entries = 'metered' in reply ? reply.metered.entries : [];
+    const entry = entries.find((each) => each.stage === name && each.name === (stage.entryPoint ?? each.name));
+    const reason = 'error' in reply ? reply.error : 'its module has no such entry point';
+    if (!entry) this.meter.leaveOut(`the ${name} shader of ${pipeline.name}`, reason);
+    return entry;
+  }
+
+  fragmentOf(pipeline: Pipeline): MeteredEntry | undefined {
+    const entry = this.entryOf(pipeline, 'fragment');
+    if (entry) return entry;
+    const reply = this.#instrument(NO_SHADER);
+    return 'metered' in reply ? reply.metered.entries[0] : undefined;
+  }
+
+  /** What the page's own shaders use. Undefined when that is not known. */
+  bindingsOf(pipeline: Pipeline): Binding[] | undefined {
+    const names = (['vertex', 'fragment', 'compute'] as const).filter((name) => pipeline.stages[name]);
+    const entries = names.map((name) => this.entryOf(pipeline, name));
+    return entries.every((entry) => entry !== undefined) ? entries.flatMap(({ bindings }) => bindings) : undefined;
+  }
+
+  #instrument(source: string): ShaderReply<MeteredModule> {
+    const reply = this.#replies.get(source) ?? instrumentShader({ language: 'wgsl', source, byFunction: this.meter.explains });
+    this.#replies.set(source, reply);
+    return reply;
+  }
+}

@@ -1,0 +1,64 @@
+// Meters a submit just before it is made, in commands of its own, and then undoes what they wrote. The page's command
+// buffers are submitted untouched, so their effects happen once and their errors are the browser's own.
+import type { Resource } from './additions.js';
+import type { Command } from './commands.js';
+import { meterFragments } from './fragments.js';
+import { meterInvocations } from './invocations.js';
+import { replay, type Step } from './replay.js';
+import { withUndo } from './undo.js';
+import { summaryOf, VARIANT_LABEL } from './variants.js';
+import { type DeviceTools, Workspace } from './workspace.js';
+
+const FILTERS = ['validation', 'out-of-memory', 'internal'] as const;
+
+/** A dispatch may read what the one before it wrote, so each is taken on its own. */
+function apart(command: Command): Command[] {
+  return command.kind === 'compute' ? command.calls.map((call) => ({ ...command, calls: [call] })) : [command];
+}
+
+/** Plans from the last command back, since a command is replayed only for what later steps read. */
+function stepsOf(space: Workspace, commands: readonly Command[]): Step[] {
+  const needed = new Set<Resource>();
+  const steps: Step[] = [];
+  const add = (step: Step | undefined) => {
+    if (!step) return;
+    steps.push(step);
+    for (const resource of step.reads) needed.add(resource);
+  };
+  for (const command of commands.flatMap(apart).reverse()) {
+    add(replay(space, command, needed));
+    if (command.kind === 'render') add(meterFragments(space, command));
+    if (command.kind !== 'copy') add(meterInvocations(space, command));
+  }
+  return steps.reverse();
+}
+
+/** Every call is made before it returns, and must be made unobserved. Resolves once the work has been reported. */
+export async function meterSubmit(tools: DeviceTools, commands: readonly Command[]): Promise<void> {
+  const { device, meter } = tools;
+  const space = new Workspace(tools);
+  let counts: Promise<unknown>;
+  let errors: Promise<GPUError | null>[];
+  for (const filter of FILTERS) device.pushErrorScope(filter);
+  try {
+    withUndo(device, (save) => {
+      for (const step of stepsOf(space, commands)) {
+        save(step.writes ?? []);
+        step.run();
+      }
+    });
+    counts = space.counters.read();
+  } finally {
+    space.destroy();
+    errors = FILTERS.map(() => device.popErrorScope().catch(() => null));
+  }
+  // Reading fails only when the device is lost, which is reported elsewhere.
+  if (await counts.then(() => false, () => true)) return;
+  for (const report of space.reports) report();
+  const error = (await Promise.all(errors)).find(Boolean);
+  // An invalid variant has a note of its own.
+  if (error && !error.message.includes(`"${VARIANT_LABEL}"] is invalid`)) {
+    const passes = commands.flatMap((command) => (command.kind === 'copy' ? [] : [command.pass.name]));
+    meter.leaveOut(`some of the work in ${[...new Set(passes)].slice(0, 3).join(', ')}`, summaryOf(error));
+  }
+}

@@ -1,0 +1,47 @@
+import type { Size } from '../../model/tiles.js';
+import type { Meter } from '../meter/meter.js';
+import { Counters } from './counters.js';
+import type { Shaders } from './shaders.js';
+import type { TargetSums } from './target-sums.js';
+import type { Variants } from './variants.js';
+
+/** What is kept for one device. */
+export interface DeviceTools {
+  device: GPUDevice;
+  meter: Meter;
+  shaders: Shaders;
+  variants: Variants;
+  sums: TargetSums;
+}
+
+/** What the metering of one submit works with. None of it outlives the submit. */
+export class Workspace {
+  readonly counters: Counters;
+  /** Run once the counters have been read. */
+  readonly reports: (() => void)[] = [];
+  readonly #textures = new Map<string, GPUTexture>();
+  readonly #queries: GPUQuerySet[] = [];
+
+  constructor(readonly tools: DeviceTools) {
+    this.counters = new Counters(tools.device);
+  }
+
+  /** A target with undefined contents. Those of one pass differ in `role`. */
+  target(role: string, { width, height }: Size, format: GPUTextureFormat, sampleCount: number): GPUTexture {
+    const key = [role, width, height, format, sampleCount].join();
+    const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST;
+    const texture =
+      this.#textures.get(key) ?? this.tools.device.createTexture({ size: [width, height], format, sampleCount, usage });
+    this.#textures.set(key, texture);
+    return texture;
+  }
+
+  /** Destroys it when the submit has been metered. */
+  keep(queries: GPUQuerySet): void {
+    this.#queries.push(queries);
+  }
+
+  destroy(): void {
+    for (const each of [...this.#textures.values(), ...this.#queries]) each.destroy();
+  }
+}
