@@ -37,7 +37,9 @@ function pathTo(module: Module, { attributes, type }: Value, builtin: string): s
 export function testedOutputs(module: Module, { returnAttributes, returnType }: FnElem) {
   return Object.entries({ frag_depth: 'f32', sample_mask: 'u32' }).flatMap(([builtin, type]) => {
     const path = pathTo(module, { attributes: returnAttributes, type: returnType }, builtin);
-    return path === undefined ? [] : [{ member: `@builtin(${builtin}) ${builtin}: ${type}`, value: `fg_result${path}` }];
+    return path === undefined
+      ? []
+      : [{ member: `@builtin(${builtin}) ${builtin}: ${type}`, value: `fg_result${path}` }];
   });
 }
 

@@ -68,7 +68,14 @@ function write(analysis: Analysis, entry: FnElem, stage: MeteredEntry['stage'], 
   const functions = [...printer.globals].flatMap(({ declElem }) => (declElem?.kind === 'fn' ? within(declElem) : []));
   const discards = functions.some(({ kind }) => kind === 'discard');
   const blocks = counting === 'blocks' ? writer.blocks.length : 0;
-  const main = (counting === 'none' ? drawingEntry : ENTRIES[stage])({ writer, entry, run, blocks, branches, discards });
+  const main = (counting === 'none' ? drawingEntry : ENTRIES[stage])({
+    writer,
+    entry,
+    run,
+    blocks,
+    branches,
+    discards,
+  });
   const own = counting === 'none' ? '' : countingOf(blocks, counting === 'blocks');
   const program: Program = {
     code: [...directivesOf(module), ...writer.declarations(), own, main].join('\n'),

@@ -69,7 +69,8 @@ export class ProgramWriter {
     for (const statement of reachedOf(statements)) {
       const run = runs.at(-1) as (typeof runs)[number];
       run.texts.push(this.#statement(statement, run.block));
-      if (statement.kind === 'block' || this.analysis.flow.branches(statement)) runs.push({ block: this.newBlock(), texts: [] });
+      if (statement.kind === 'block' || this.analysis.flow.branches(statement))
+        runs.push({ block: this.newBlock(), texts: [] });
     }
     const isCounted = this.analysis.flow.branches(this.#fn.body);
     const lines = runs.flatMap(({ block, texts }) => [isCounted ? this.count(block) : '', ...texts]);

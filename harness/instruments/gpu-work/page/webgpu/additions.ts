@@ -40,7 +40,11 @@ function addUsage(type: 'Buffer' | 'Texture', copying: number, writing: number, 
     added.set(resource, { usage, device });
     return resource;
   });
-  patchGetter<Resource, number>(`GPU${type}.prototype`, 'usage', (self, usage) => usage & ~(added.get(self)?.usage ?? 0));
+  patchGetter<Resource, number>(
+    `GPU${type}.prototype`,
+    'usage',
+    (self, usage) => usage & ~(added.get(self)?.usage ?? 0),
+  );
 }
 
 type Direction = 'COPY_SRC' | 'COPY_DST';
@@ -89,8 +93,8 @@ function withDeclaredBlending(descriptor: GPURenderPipelineDescriptor): GPURende
   const { fragment } = descriptor;
   const isGained = (target?: GPUColorTargetState | null) => target?.blend && target.format.endsWith('32float');
   if (!Array.isArray(fragment?.targets) || !fragment.targets.some(isGained)) return descriptor;
-  const targets = fragment.targets.map((target: GPUColorTargetState) =>
-    isGained(target) ? withMember(target, 'format', target.format.replace('float', 'uint')) : target,
+  const targets = fragment.targets.map((target: GPUColorTargetState | null) =>
+    target && isGained(target) ? withMember(target, 'format', target.format.replace('float', 'uint')) : target,
   );
   return withMember(descriptor, 'fragment', withMember(fragment, 'targets', targets));
 }
@@ -119,7 +123,11 @@ function addBlending(): void {
         },
     );
   }
-  patchGetter<object, number>('GPUSupportedFeatures.prototype', 'size', (set, all) => declaredFeatures.get(set)?.size ?? all);
+  patchGetter<object, number>(
+    'GPUSupportedFeatures.prototype',
+    'size',
+    (set, all) => declaredFeatures.get(set)?.size ?? all,
+  );
   for (const name of ['createRenderPipeline', 'createRenderPipelineAsync']) {
     intercept<GPUDevice, [GPURenderPipelineDescriptor], unknown>('GPUDevice', name, (device, args, create) =>
       args[0] && declaredFeatures.has(device.features) ? create(withDeclaredBlending(args[0])) : create(...args),

@@ -13,7 +13,8 @@ type Texels = GPUTexelCopyTextureInfo;
 type Copy = Pick<CopyCommand, 'args' | 'from' | 'to'> & { bytes: number };
 
 function texelBytes({ texture: { format, sampleCount }, aspect }: Texels, size: GPUExtent3D): number {
-  const part = aspect === 'stencil-only' ? 'stencil8' : aspect === 'depth-only' ? format.replace('-stencil8', '') : format;
+  const part =
+    aspect === 'stencil-only' ? 'stencil8' : aspect === 'depth-only' ? format.replace('-stencil8', '') : format;
   return regionBytes(blockOf(part as GPUTextureFormat), ...extentOf(size)) * sampleCount;
 }
 

@@ -19,7 +19,12 @@ export interface CountedCall {
 /** A pass may hold as many occlusion queries. */
 const LONGEST_RUN = 4096;
 
-export function countedCall(space: Workspace, call: Call, entry: MeteredEntry | undefined, purpose: Purpose): CountedCall[] {
+export function countedCall(
+  space: Workspace,
+  call: Call,
+  entry: MeteredEntry | undefined,
+  purpose: Purpose,
+): CountedCall[] {
   const variant = entry && space.tools.variants.of(pipelineOf(call), purpose);
   if (!variant) return [];
   const slot = variant.hasCounters ? space.counters.allocate(COUNTER.blocks + entry.blocks.length) : undefined;

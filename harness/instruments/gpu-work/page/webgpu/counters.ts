@@ -42,7 +42,8 @@ export class Counters {
     const size = Math.ceil((counts * 8) / ALIGNMENT) * ALIGNMENT;
     let chunk = this.#chunks.at(-1);
     if (!chunk || chunk.used + size > chunk.buffer.size) {
-      const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.QUERY_RESOLVE | GPUBufferUsage.COPY_SRC;
+      const { STORAGE, QUERY_RESOLVE, COPY_SRC, COPY_DST } = GPUBufferUsage;
+      const usage = STORAGE | QUERY_RESOLVE | COPY_SRC | COPY_DST;
       chunk = { buffer: this.device.createBuffer({ size: Math.max(size, CHUNK_BYTES), usage }), used: 0 };
       this.#chunks.push(chunk);
     }
@@ -58,7 +59,10 @@ export class Counters {
 
   async #read(chunk: Chunk): Promise<void> {
     const { device } = this;
-    const readable = device.createBuffer({ size: chunk.used, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
+    const readable = device.createBuffer({
+      size: chunk.used,
+      usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST,
+    });
     const encoder = device.createCommandEncoder();
     encoder.copyBufferToBuffer(chunk.buffer, 0, readable, 0, chunk.used);
     device.queue.submit([encoder.finish()]);

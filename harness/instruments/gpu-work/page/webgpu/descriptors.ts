@@ -8,7 +8,11 @@ export function pick<Source, Key extends keyof Source>(source: Source, ...keys: 
 }
 
 /** The descriptor with one member replaced. It is neither changed nor spread. */
-export function withMember<Descriptor extends object>(descriptor: Descriptor, name: string, value: unknown): Descriptor {
+export function withMember<Descriptor extends object>(
+  descriptor: Descriptor,
+  name: string,
+  value: unknown,
+): Descriptor {
   return new Proxy({}, { get: (_, key) => (key === name ? value : Reflect.get(descriptor, key)) }) as Descriptor;
 }
 

@@ -46,10 +46,23 @@ function loadedDepth({ depthStencil }: RenderCommand): View | undefined {
 }
 
 /** The first pass clears as the page's does. Later ones go on from there. */
-function describePass(colors: GPUTexture[], depth: GPUTexture | undefined, first?: RenderCommand): GPURenderPassDescriptor {
-  const { depthLoadOp = 'load', stencilLoadOp = 'load', depthClearValue, stencilClearValue } = first?.depthStencil ?? {};
+function describePass(
+  colors: GPUTexture[],
+  depth: GPUTexture | undefined,
+  first?: RenderCommand,
+): GPURenderPassDescriptor {
+  const {
+    depthLoadOp = 'load',
+    stencilLoadOp = 'load',
+    depthClearValue,
+    stencilClearValue,
+  } = first?.depthStencil ?? {};
   return {
-    colorAttachments: colors.map((each) => ({ view: each.createView(), loadOp: first ? 'clear' : 'load', storeOp: 'store' })),
+    colorAttachments: colors.map((each) => ({
+      view: each.createView(),
+      loadOp: first ? 'clear' : 'load',
+      storeOp: 'store',
+    })),
     depthStencilAttachment: depth && {
       view: depth.createView(),
       ...(hasDepth(depth.format) && { depthLoadOp, depthClearValue, depthStoreOp: 'store' }),
@@ -77,7 +90,12 @@ function evidenceOf({ entry, slot, query, isDiscarded }: Draw): DrawEvidence {
   const sampled = slot && slot.count(COUNTER.ops) / slot.count(COUNTER.invocations);
   // A small draw may miss every sampled pixel.
   const meanOps = entry.fixedOps ?? (sampled || entry.blocks.flat().reduce((sum, [, ops]) => sum + ops, 0));
-  return { samples: query?.results.count(query.index) ?? 0, isDiscarded, meanOps, isExact: entry.fixedOps !== undefined };
+  return {
+    samples: query?.results.count(query.index) ?? 0,
+    isDiscarded,
+    meanOps,
+    isExact: entry.fixedOps !== undefined,
+  };
 }
 
 function heatOf({ tools: { meter, device } }: Workspace, { colors, pass }: RenderCommand): HeatLayer | undefined {
@@ -111,11 +129,15 @@ function run(space: Workspace, command: RenderCommand, draws: Draw[]): void {
   for (const each of runsOf(draws)) submitAlone(device, (encoder) => encodeQueried(space, encoder, descriptor, each));
 
   const [heat, { columns, rows }] = [heatOf(space, command), tilesOf(size)];
-  const [totals, tiles] = [space.counters.allocate(2), space.counters.allocate(heat ? columns * rows : 1)];
+  const [totals, tiles] = [space.counters.allocate(3), space.counters.allocate(heat ? columns * rows : 1)];
   submitAlone(device, (encoder) => sums.encode(encoder, colors, size, totals, tiles));
   space.reports.push(() => {
     const metered = draws.filter(({ call }) => call.metered);
-    const shares = shareOut({ fragments: totals.count(0), shaderOps: totals.count(1) }, metered.map(evidenceOf), sampleCount);
+    const shares = shareOut(
+      { fragments: totals.count(0), shaderOps: totals.count(1) },
+      metered.map(evidenceOf),
+      sampleCount,
+    );
     for (const [index, share] of shares.entries()) {
       const { call, entry, slot } = metered[index] as Draw;
       if (call.metered) meter.report([call.metered], workOf(entry, share, meter.explains, slot));

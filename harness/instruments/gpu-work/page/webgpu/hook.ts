@@ -34,3 +34,17 @@ export function intercept<Self, Args extends unknown[], Result>(
       },
   );
 }
+
+/** Tells `listener` of a method's one argument before the call. It may be an iterator, so the method gets a copy. */
+export function withList<Self extends object>(
+  type: string,
+  name: string,
+  listener: (self: Self, list: object[]) => void,
+): void {
+  intercept<Self, [Iterable<object>], void>(type, name, (self, args, call) => {
+    if (!(Symbol.iterator in Object(args[0]))) return call(...args);
+    const list = [...args[0]];
+    listener(self, list);
+    call(list);
+  });
+}

@@ -3,7 +3,7 @@ import type { PageTools } from '../../../../page/instrument.js';
 import type { Meter } from '../meter/meter.js';
 import { canBlendFloats, installAdditions } from './additions.js';
 import { observeCopies } from './copies.js';
-import { intercept } from './hook.js';
+import { withList } from './hook.js';
 import { observeObjects } from './objects.js';
 import { observeEncoders, recordings } from './recording.js';
 import { Shaders } from './shaders.js';
@@ -22,7 +22,7 @@ export function meterWebGpu(meter: Meter, { pending }: Pick<PageTools, 'pending'
 
   const shaders = new Shaders(meter);
   const devices = new WeakMap<GPUDevice, DeviceTools>();
-  const meterBuffers = (queue: GPUQueue, buffers: GPUCommandBuffer[]) => {
+  const meterBuffers = (queue: GPUQueue, buffers: object[]) => {
     const recorded = buffers.flatMap((buffer) => recordings.get(buffer) ?? []);
     for (const buffer of buffers) recordings.delete(buffer);
     const commands = recorded.flatMap((each) => each.commands);
@@ -30,14 +30,15 @@ export function meterWebGpu(meter: Meter, { pending }: Pick<PageTools, 'pending'
     const isMetered = commands.some((each) => each.kind !== 'copy' && each.calls.some(({ metered }) => metered));
     if (!isMetered || device?.queue !== queue) return;
     if (!canBlendFloats(device)) return meter.fail('this adapter lacks the WebGPU feature float32-blendable');
-    const tools = devices.get(device) ?? { device, meter, shaders, variants: new Variants(device, shaders), sums: new TargetSums(device) };
+    const tools = devices.get(device) ?? {
+      device,
+      meter,
+      shaders,
+      variants: new Variants(device, shaders),
+      sums: new TargetSums(device),
+    };
     devices.set(device, tools);
     void pending.track(meterSubmit(tools, commands).catch((error) => meter.fail(error)));
   };
-  intercept<GPUQueue, [Iterable<GPUCommandBuffer>], void>('GPUQueue', 'submit', (queue, args, submit) => {
-    if (!(Symbol.iterator in Object(args[0]))) return submit(...args);
-    const buffers = [...args[0]];
-    unobserved(() => meterBuffers(queue, buffers));
-    submit(buffers);
-  });
+  withList('GPUQueue', 'submit', (queue: GPUQueue, buffers) => unobserved(() => meterBuffers(queue, buffers)));
 }

@@ -34,11 +34,13 @@ export function meterInvocations(space: Workspace, { kind, calls }: RenderComman
     const entry = call.metered && shaders.entryOf(pipelineOf(call), kind === 'compute' ? kind : 'vertex');
     if (!entry) return [];
     const ops = knownOps(call, entry);
-    if (ops === undefined) return countedCall(space, { ...call, state: {} }, entry, kind === 'compute' ? kind : 'vertices');
+    if (ops === undefined)
+      return countedCall(space, { ...call, state: {} }, entry, kind === 'compute' ? kind : 'vertices');
     report(call, entry, ops);
     return [];
   });
-  for (const { call, entry, slot } of counted) space.reports.push(() => report(call, entry, slot?.count(COUNTER.ops) ?? 0, slot));
+  for (const { call, entry, slot } of counted)
+    space.reports.push(() => report(call, entry, slot?.count(COUNTER.ops) ?? 0, slot));
   const { reads, writes } = accessOfAll(counted);
   const encode = (encoder: GPUCommandEncoder, run: CountedCall[]) =>
     encodeRun(device, kind === 'compute' ? encoder.beginComputePass() : beginPoints(space, encoder), run);

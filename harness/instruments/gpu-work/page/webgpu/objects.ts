@@ -60,7 +60,11 @@ type PipelineDescriptor = Partial<GPURenderPipelineDescriptor & GPUComputePipeli
 function describePipeline(descriptor: PipelineDescriptor): Pipeline {
   const { label, layout, vertex, fragment, compute, primitive, depthStencil, multisample } = descriptor;
   const stageOf = (stage?: GPUProgrammableStage) =>
-    stage && { source: sources.get(stage.module) ?? '', entryPoint: stage.entryPoint, constants: { ...stage.constants } };
+    stage && {
+      source: sources.get(stage.module) ?? '',
+      entryPoint: stage.entryPoint,
+      constants: { ...stage.constants },
+    };
   const last = compute ?? fragment ?? vertex;
   const unnamed = `unnamed ${compute ? 'compute' : 'render'} pipeline${last?.entryPoint ? ` (${last.entryPoint})` : ''}`;
   return {
@@ -79,9 +83,12 @@ function observePipelines(kind: string): void {
     pipelines.set(made, describePipeline(descriptor)),
   );
   observe('GPUDevice', `create${kind}PipelineAsync`, (_, [descriptor]: [PipelineDescriptor], made: Promise<object>) => {
-    // This call reports a malformed descriptor by its promise, and never throws.
-    const described = new Promise<Pipeline>((resolve) => resolve(describePipeline(descriptor)));
-    described.then((pipeline) => made.then((handle) => pipelines.set(handle, pipeline))).catch(() => {});
+    try {
+      const pipeline = describePipeline(descriptor);
+      made.then((handle) => pipelines.set(handle, pipeline)).catch(() => {});
+    } catch {
+      // The descriptor is malformed, which this call tells the page by its promise.
+    }
   });
   observe(`GPU${kind}Pipeline`, 'getBindGroupLayout', (handle: object, [index]: [number], made: object) => {
     const entries = pipelines.get(handle)?.layout?.groups[index];

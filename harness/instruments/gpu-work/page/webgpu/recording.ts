@@ -3,7 +3,7 @@ import type { Meter } from '../meter/meter.js';
 import { type Bound, type Call, NOTHING_BOUND, type PassState } from './calls.js';
 import { type Command, type ComputeCommand, type RenderCommand, renderCommand } from './commands.js';
 import { copyColor } from './descriptors.js';
-import { observe } from './hook.js';
+import { observe, withList } from './hook.js';
 import { pipelines } from './objects.js';
 
 export interface Recording {
@@ -46,7 +46,9 @@ function replaced<Item>(items: readonly Item[], index: number, item: Item): Item
 type Data = (ArrayBufferLike | ArrayBufferView) & { BYTES_PER_ELEMENT?: number };
 
 function withImmediates(before: Bound['immediates'], at: number, data: Data, offset = 0, size?: number) {
-  const all = ArrayBuffer.isView(data) ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength) : new Uint8Array(data);
+  const all = ArrayBuffer.isView(data)
+    ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength)
+    : new Uint8Array(data);
   const element = data.BYTES_PER_ELEMENT ?? 1;
   const bytes = all.subarray(offset * element, size === undefined ? undefined : (offset + size) * element);
   const after = new Uint8Array(Math.max(before?.length ?? 0, at + bytes.length));
@@ -61,10 +63,13 @@ function observeBindings(type: string): void {
       recorded.bound = { ...recorded.bound, ...change(recorded.bound, ...args) };
     });
   binds('setPipeline', (_, pipeline: GPURenderPipeline) => ({ pipeline }));
-  binds('setBindGroup', (bound, index: number, group?: GPUBindGroup, all?: number[], start?: number, length?: number) => {
-    const offsets = start === undefined ? [...(all ?? [])] : [...(all?.slice(start, start + (length ?? 0)) ?? [])];
-    return { groups: replaced(bound.groups, index >>> 0, group ? { group, offsets } : undefined) };
-  });
+  binds(
+    'setBindGroup',
+    (bound, index: number, group?: GPUBindGroup, all?: number[], start?: number, length?: number) => {
+      const offsets = start === undefined ? [...(all ?? [])] : [...(all?.slice(start, start + (length ?? 0)) ?? [])];
+      return { groups: replaced(bound.groups, index >>> 0, group ? { group, offsets } : undefined) };
+    },
+  );
   binds('setVertexBuffer', (bound, slot: number, ...buffer: NonNullable<Bound['vertexBuffers'][number]>) => ({
     vertexBuffers: replaced(bound.vertexBuffers, slot >>> 0, buffer),
   }));
@@ -99,8 +104,11 @@ function observeCalls(meter: Meter): void {
       recorded.state = { ...recorded.state, [method]: method === 'setBlendConstant' ? [copyColor(args[0])] : args };
     });
   }
-  whileOpen(PASS, 'executeBundles', (into, [handles]: [Iterable<object>]) => {
-    for (const handle of handles) for (const call of bundles.get(handle) ?? []) add(into, { ...call, state: into.state });
+  withList(PASS, 'executeBundles', (pass, handles) => {
+    const into = open.get(pass);
+    if (!into) return;
+    for (const handle of handles)
+      for (const call of bundles.get(handle) ?? []) add(into, { ...call, state: into.state });
     into.bound = NOTHING_BOUND;
   });
 }
@@ -108,19 +116,26 @@ function observeCalls(meter: Meter): void {
 export function observeEncoders(meter: Meter): void {
   const begin = (encoder: object, pass: object, describe: () => RenderCommand | ComputeCommand | undefined) => {
     const commands = recordings.get(encoder)?.commands;
-    const command = commands && describe();
-    if (!command) return;
+    if (!commands) return;
+    const command = describe();
+    if (!command) return meter.leaveOut('a render pass', 'its attachments could not be read');
     commands.push(command);
     open.set(pass, { command, calls: command.calls, bound: NOTHING_BOUND, state: {} });
   };
   observe('GPUDevice', 'createCommandEncoder', (device: GPUDevice, _, encoder: object) => {
     if (meter.isOn) recordings.set(encoder, { device, commands: [] });
   });
-  observe('GPUCommandEncoder', 'beginRenderPass', (encoder: object, [descriptor]: [GPURenderPassDescriptor], pass: object) =>
-    begin(encoder, pass, () => renderCommand(descriptor)),
+  observe(
+    'GPUCommandEncoder',
+    'beginRenderPass',
+    (encoder: object, [descriptor]: [GPURenderPassDescriptor], pass: object) =>
+      begin(encoder, pass, () => renderCommand(descriptor)),
   );
-  observe('GPUCommandEncoder', 'beginComputePass', (encoder: object, [descriptor]: [GPUComputePassDescriptor?], pass: object) =>
-    begin(encoder, pass, () => ({ kind: 'compute', pass: { name: descriptor?.label || 'compute' }, calls: [] })),
+  observe(
+    'GPUCommandEncoder',
+    'beginComputePass',
+    (encoder: object, [descriptor]: [GPUComputePassDescriptor?], pass: object) =>
+      begin(encoder, pass, () => ({ kind: 'compute', pass: { name: descriptor?.label || 'compute' }, calls: [] })),
   );
   observe('GPUCommandEncoder', 'finish', (encoder: object, _, buffer: object) => {
     const recording = recordings.get(encoder);

@@ -52,7 +52,11 @@ function replayCopy({ tools }: Workspace, { method, args, from, to }: CopyComman
 function replayCompute(space: Workspace, command: ComputeCommand, needed: Needed): Step | undefined {
   const { calls, reads, writes } = knownCalls(space, command.calls);
   if (!writes.some((each) => needed.has(each))) return undefined;
-  return { reads, writes, run: () => submitAlone(space.tools.device, (encoder) => encodeCalls(encoder.beginComputePass(), calls)) };
+  return {
+    reads,
+    writes,
+    run: () => submitAlone(space.tools.device, (encoder) => encodeCalls(encoder.beginComputePass(), calls)),
+  };
 }
 
 const textureOf = (view: GPUTexture | GPUTextureView | undefined) => view && viewOf(view)?.texture;

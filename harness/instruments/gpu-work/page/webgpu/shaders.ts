@@ -65,7 +65,8 @@ export class Shaders {
   }
 
   #instrument(source: string): ShaderReply<MeteredModule> {
-    const reply = this.#replies.get(source) ?? instrumentShader({ language: 'wgsl', source, byFunction: this.meter.explains });
+    const reply =
+      this.#replies.get(source) ?? instrumentShader({ language: 'wgsl', source, byFunction: this.meter.explains });
     this.#replies.set(source, reply);
     return reply;
   }

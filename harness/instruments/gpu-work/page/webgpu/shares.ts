@@ -1,7 +1,13 @@
 /** Splits a whole number in proportion to `weights`, into whole numbers that add up to it. */
 export function split(total: number, weights: readonly number[]): number[] {
   const sum = weights.reduce((all, weight) => all + weight, 0);
-  if (sum === 0) return weights.length > 0 ? split(total, weights.map(() => 1)) : [];
+  if (sum === 0)
+    return weights.length > 0
+      ? split(
+          total,
+          weights.map(() => 1),
+        )
+      : [];
   let [passed, given] = [0, 0];
   return weights.map((weight) => {
     passed += weight;
@@ -22,10 +28,16 @@ export interface DrawEvidence {
 }
 
 /** Shares a pass's exact totals among its draws. Draws of a known cost get that, and the others what is left. */
-export function shareOut(totals: { fragments: number; shaderOps: number }, draws: readonly DrawEvidence[], samples: number) {
+export function shareOut(
+  totals: { fragments: number; shaderOps: number },
+  draws: readonly DrawEvidence[],
+  samples: number,
+) {
   const passed = draws.map((draw) => (draw.isDiscarded ? 0 : draw.samples));
   const fragments = split(totals.fragments, passed);
-  const costs = draws.map((draw, at) => draw.meanOps * (draw.isDiscarded ? draw.samples / samples : (fragments[at] as number)));
+  const costs = draws.map(
+    (draw, at) => draw.meanOps * (draw.isDiscarded ? draw.samples / samples : (fragments[at] as number)),
+  );
   const known = costs.map((cost, at) => (draws[at]?.isExact ? cost : 0));
   const unknown = costs.map((cost, at) => (draws[at]?.isExact ? 0 : cost));
   const left = known.reduce((rest, cost) => rest - cost, totals.shaderOps);

@@ -53,7 +53,13 @@ export async function meterSubmit(tools: DeviceTools, commands: readonly Command
     errors = FILTERS.map(() => device.popErrorScope().catch(() => null));
   }
   // Reading fails only when the device is lost, which is reported elsewhere.
-  if (await counts.then(() => false, () => true)) return;
+  if (
+    await counts.then(
+      () => false,
+      () => true,
+    )
+  )
+    return;
   for (const report of space.reports) report();
   const error = (await Promise.all(errors)).find(Boolean);
   // An invalid variant has a note of its own.

@@ -1,4 +1,4 @@
-import { MOST_TILES, type Size, tilesOf } from '../../model/tiles.js';
+import { type Size, tilesOf } from '../../model/tiles.js';
 import { ADDING_CODE, COUNTERS_BINDING } from '../../wgsl/metered-module.js';
 import type { Slot } from './counters.js';
 
@@ -12,7 +12,7 @@ const code = (texture: string) => `${ADDING_CODE}
 @compute @workgroup_size(${SIDE}, ${SIDE})
 fn main(@builtin(global_invocation_id) id: vec3u) {
   let size = textureDimensions(fragments);
-  let side = (max(size.x, size.y) + ${MOST_TILES - 1}) / ${MOST_TILES};
+  let side = atomicLoad(&fg_counters[4]);
   let end = min(size, (id.xy + 1) * side);
   var count = 0u;
   var low = 0u;
@@ -41,15 +41,19 @@ export class TargetSums {
 
   constructor(readonly device: GPUDevice) {}
 
-  /** `totals` gets the fragments and the operations, and `tiles` a pair of floats for each tile that it has room for. */
+  /**
+   * `totals` gets the fragments and the operations; its third count tells the shader the side of a tile. `tiles` gets a
+   * pair of floats for each tile that it has room for.
+   */
   encode(encoder: GPUCommandEncoder, targets: GPUTexture[], size: Size, totals: Slot, tiles: Slot): void {
+    const { columns, rows, side } = tilesOf(size);
     const pipeline = this.#pipeline(targets[0]?.sampleCount === 1 ? 'texture_2d' : 'texture_multisampled_2d');
     const entries = [
       ...targets.map((target, binding) => ({ binding, resource: target.createView() })),
       { binding: 2, resource: tiles.binding },
       { binding: COUNTERS_BINDING, resource: totals.binding },
     ];
-    const { columns, rows } = tilesOf(size);
+    this.device.queue.writeBuffer(totals.binding.buffer, totals.binding.offset + 16, Uint32Array.of(side));
     const pass = encoder.beginComputePass();
     pass.setPipeline(pipeline);
     pass.setBindGroup(0, this.device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
@@ -61,7 +65,10 @@ export class TargetSums {
     const { device } = this;
     const pipeline =
       this.#pipelines.get(texture) ??
-      device.createComputePipeline({ layout: 'auto', compute: { module: device.createShaderModule({ code: code(texture) }) } });
+      device.createComputePipeline({
+        layout: 'auto',
+        compute: { module: device.createShaderModule({ code: code(texture) }) },
+      });
     this.#pipelines.set(texture, pipeline);
     return pipeline;
   }

@@ -69,7 +69,13 @@ function planOf(shaders: Shaders, pipeline: Pipeline, purpose: Purpose): Plan | 
       stagePlan(first.drawing, stages.vertex),
       stagePlan(fragment.counting, stages.fragment, MAIN, isDiscarded ? { [SHOWS_DISCARDED]: 1 } : {}),
     ],
-    render: { buffers, targets: [COUNTING_TARGET, COUNTING_TARGET], primitive, depthStencil, multisample: { count: samples } },
+    render: {
+      buffers,
+      targets: [COUNTING_TARGET, COUNTING_TARGET],
+      primitive,
+      depthStencil,
+      multisample: { count: samples },
+    },
   };
 }
 
@@ -80,7 +86,8 @@ function narrowed({ groups, immediateSize }: Layout, bindings: Binding[], counte
       .filter((entry) => bindings.some((each) => each.group === group && each.binding === entry.binding))
       .map((entry): GPUBindGroupLayoutEntry => ({ ...entry, buffer: entry.buffer && { type: entry.buffer.type } })),
   );
-  if (counters) kept[0] = [...(kept[0] ?? []), { binding: COUNTERS_BINDING, visibility: counters, buffer: { type: 'storage' } }];
+  if (counters)
+    kept[0] = [...(kept[0] ?? []), { binding: COUNTERS_BINDING, visibility: counters, buffer: { type: 'storage' } }];
   return { groups: kept, immediateSize };
 }
 
