@@ -1,4 +1,5 @@
 import type { ProbeSettings } from '../../model/protocol.js';
+import { observation } from '../hooks/observation.js';
 import { after } from '../hooks/patch.js';
 import { type GL, GL_PROTOTYPES, type Surfaces } from './surfaces.js';
 
@@ -53,14 +54,19 @@ export function watchDraws(
 
   let encoded: 'draws' | 'dispatches' | undefined;
   const submitted = (queue: GPUQueue) => {
+    if (observation.paused) return;
     if (encoded === 'draws') for (const listener of listeners) listener(queue);
     if (encoded) markDrawn([...surfaces.devices].find(([device]) => device.queue === queue)?.[1]);
     encoded = undefined;
   };
   const gpuDrawing = allowsBlank ? [...GPU_DRAWS, 'end'] : GPU_DRAWS;
   restores.push(
-    ...gpuDrawing.map((name) => after('GPURenderPassEncoder.prototype', name, () => (encoded = 'draws'))),
-    ...GPU_DISPATCHES.map((name) => after('GPUComputePassEncoder.prototype', name, () => (encoded ??= 'dispatches'))),
+    ...gpuDrawing.map((name) =>
+      after('GPURenderPassEncoder.prototype', name, () => observation.paused || (encoded = 'draws')),
+    ),
+    ...GPU_DISPATCHES.map((name) =>
+      after('GPUComputePassEncoder.prototype', name, () => observation.paused || (encoded ??= 'dispatches')),
+    ),
     after('GPUQueue.prototype', 'submit', submitted),
   );
 }

@@ -1,9 +1,11 @@
 import type { PageInstrument, PageTools } from '../../../page/instrument.js';
 import type { WorkPhase } from '../model/protocol.js';
 import { Meter } from './meter/meter.js';
+import { meterWebGpu } from './webgpu/index.js';
 
 export function install(tools: PageTools): PageInstrument {
   const meter = new Meter(tools);
+  meterWebGpu(meter, tools);
   return {
     beginFrame: (position) => meter.beginFrame(position),
     read: () => meter.read(),
