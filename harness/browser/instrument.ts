@@ -1,6 +1,6 @@
 // The Node half of an instrument. `page/instrument.ts` has the page half.
 import type { Causes } from '../model/causes.js';
-import type { Advice } from '../model/counts.js';
+import type { Advice, Counts } from '../model/counts.js';
 import type { InstrumentSpec } from '../model/instrument-spec.js';
 import type { LoadOptions } from '../model/protocol.js';
 import type { Finding, Measurement, Profile } from '../model/result.js';
@@ -29,6 +29,7 @@ export interface Derived<Metric extends string = string>
   causes?: Causes;
   tables?: Profile;
   advice?: Advice[];
+  otherPhases?: Counts['otherPhases'];
   notes?: string[];
 }
 

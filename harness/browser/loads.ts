@@ -10,12 +10,15 @@ const COMPILE_GRACE_MS = 50;
 /** What the document itself is loading, which no script in the page can see. */
 export class Loads {
   readonly notes: string[] = [];
+  /** How many requests of any kind have begun. */
+  requests = 0;
   readonly #pending = new Set<HTTPRequest>();
   #finished: string[] = [];
   #onFinish: (() => void) | undefined;
 
   constructor(page: Page) {
     page.on('request', (request) => {
+      if (request.url().startsWith('http')) this.requests++;
       // The probe waits for a worker's own script, which is never reported as loaded if it is terminated early.
       const isFromWorker = page.workers().some(({ client }) => client === request.client);
       const isWorker = request.resourceType() === 'script' && request.initiator()?.type === 'other' && !isFromWorker;

@@ -12,6 +12,7 @@ export interface PoolOptions {
   browser?: string;
   /** Seconds for one page. */
   timeout?: number;
+  onProgress?(message: string): void;
 }
 
 export const DEFAULT_TIMEOUT_SECONDS = 180;
@@ -23,6 +24,8 @@ export class BrowserSlot {
   readonly timeout: number;
   /** Without one, pages reach other origins as they please. */
   network: Network | undefined;
+  /** Told how far each long load has got. */
+  onProgress: ((message: string) => void) | undefined;
   #browser: Promise<Browser> | undefined;
 
   constructor(settings: LaunchSettings, timeout: number) {
@@ -53,12 +56,12 @@ export class BrowserPool {
 
   private constructor(
     executable: string,
-    { gpu = 'swiftshader', timeout = DEFAULT_TIMEOUT_SECONDS }: PoolOptions,
+    { gpu = 'swiftshader', timeout = DEFAULT_TIMEOUT_SECONDS, onProgress }: PoolOptions,
     countingFlags: readonly string[],
   ) {
     this.gpu = gpu;
     const slot = (purpose: LaunchSettings['purpose'], flags?: readonly string[]) =>
-      new BrowserSlot({ executable, gpu, purpose, flags }, timeout);
+      Object.assign(new BrowserSlot({ executable, gpu, purpose, flags }, timeout), { onProgress });
     // Pages of one browser share its GPU process, so only more browsers count faster.
     const size = Math.min(availableParallelism(), MAX_BROWSERS);
     this.#counters = Array.from({ length: size }, () => slot('count', countingFlags));

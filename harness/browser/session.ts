@@ -1,11 +1,12 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import * as z from 'zod';
 import { FramegateError } from '../model/errors.js';
+import { type Activity, FrameLog } from '../model/frame-log.js';
 import type { PlannedCase } from '../model/planned-case.js';
 import {
-  type FramePosition,
   type FrameTimes,
   type ProbeSettings,
+  type RealmState,
   type Status,
   type StepOptions,
   statusSchema,
@@ -16,9 +17,10 @@ import { validate } from '../model/validation.js';
 import { playAction } from './action.js';
 import { verifyAdapter } from './adapter.js';
 import { glFault, gpuFault } from './faults.js';
+import { startPage } from './page-start.js';
 import type { BrowserSlot } from './pool.js';
 import { Tab } from './tab.js';
-import { holds, runUserCode } from './user-code.js';
+import { holds } from './user-code.js';
 
 export interface SessionOptions {
   /** Without it the load is for timing, and has no instrument in it. */
@@ -26,14 +28,7 @@ export interface SessionOptions {
   beforeLoad?(session: Session): Promise<void>;
 }
 
-/** How long a page may take to draw or get ready: a minute of its clock, or about 5 s of finding it idle. */
-const MAX_LOADING_STEPS = 3600;
-const MAX_IDLE_POLLS = 250;
-/** Where frames are slow, half of the page's timeout ends the wait, so that it is not reported as a hang. */
-const LOADING_SHARE = 0.5;
 const POLL_MS = 10;
-/** `prepare` runs on a held clock, so that it lands in the same frame every time, unless it seems to need the clock. */
-const PREPARE_HOLD_MS = 3000;
 const MAX_SETTLE_ROUNDS = 200;
 const SETTLE_PATIENCE_MS = 20_000;
 const NEVER_SETTLED =
@@ -45,9 +40,11 @@ export class Session {
   readonly planned: PlannedCase;
   /** The page's state after the last step. */
   status: Status = { realms: [], waiting: false };
+  /** What each frame since the start of warm-up did. */
+  readonly frames = new FrameLog();
   readonly #options: SessionOptions;
   readonly #gpu: Gpu;
-  readonly #startBy: number;
+  readonly #timeout: number;
   readonly #settlePatienceMs: number;
   /** The handlers' time that earlier frames have taken. */
   #handled = { cpu: 0, frame: 0 };
@@ -59,7 +56,7 @@ export class Session {
     this.#options = options;
     this.#gpu = slot.settings.gpu;
     this.#settlePatienceMs = Math.min(SETTLE_PATIENCE_MS, (slot.timeout * 1000) / 2);
-    this.#startBy = performance.now() + slot.timeout * 1000 * LOADING_SHARE;
+    this.#timeout = slot.timeout;
   }
 
   /** Loads the page, or a scenario's module. The caller closes `tab`. */
@@ -109,12 +106,16 @@ export class Session {
     const { kind, settings } = this.planned;
     let done = 0;
     if (kind === 'scenario') {
+      this.tab.progress.begin({ doing: 'in `setup`' });
       await this.setUp();
     } else {
-      done = await this.#untilStarted();
+      done = await startPage(this, this.#timeout);
       await this.#untilSettled();
       this.#takeHandlerTime();
     }
+    const after = this.planned.action ? 0 : settings.measure;
+    this.tab.progress.begin({ doing: 'warming up', frames: settings.warmup, after }, done);
+    this.frames.begin(done, this.#activity());
     if (kind === 'scenario' && settings.warmup > 0) {
       await this.step();
       done++;
@@ -128,11 +129,12 @@ export class Session {
     timed = false,
     mayBeLast = false,
     measured,
-  }: Partial<FramePosition & { timed: boolean }> = {}): Promise<Status> {
+    paint = this.#options.counting !== undefined,
+  }: Partial<Omit<StepOptions, 'scene'>> = {}): Promise<Status> {
     const { counting } = this.#options;
     const options = {
       scene: this.planned.kind === 'scenario',
-      paint: counting !== undefined,
+      paint,
       timed,
       measured,
       mayBeLast: mayBeLast || counting?.everyFrame === true,
@@ -140,6 +142,8 @@ export class Session {
     const { times } = await this.#update('step', options satisfies StepOptions);
     await this.#untilIdle();
     await this.#untilSettled();
+    this.tab.progress.addFrame();
+    this.frames.add(this.#activity());
     const { cpu, frame } = this.#takeHandlerTime();
     return { ...this.status, times: times && { ...times, cpu: times.cpu + cpu, frame: times.frame + frame } };
   }
@@ -147,11 +151,17 @@ export class Session {
   /** Runs the measured frames, or the action, calling `frame` for each. Resolves to how many there were. */
   async play(frame: (mayBeLast: boolean) => Promise<unknown>): Promise<number> {
     const { action, settings } = this.planned;
-    if (!action) {
-      for (let index = 1; index <= settings.measure; index++) await frame(index === settings.measure);
-      return settings.measure;
-    }
-    return playAction(this, action, () => frame(true));
+    const { progress } = this.tab;
+    progress.begin(action ? { doing: 'playing the action' } : { doing: 'measuring', frames: settings.measure });
+    for (let index = 1; !action && index <= settings.measure; index++) await frame(index === settings.measure);
+    const frames = action ? await playAction(this, action, () => frame(true)) : settings.measure;
+    progress.begin({ doing: 'finishing, after the measured frames' });
+    return frames;
+  }
+
+  /** Waits, with the clock held, for the real work under way, and lets the browser paint. */
+  async settle(): Promise<void> {
+    await this.#update('settle', true);
   }
 
   /** Waits until the page has handled the input sent so far. The browser keeps some of it back until it next paints. */
@@ -212,6 +222,19 @@ export class Session {
     return first;
   }
 
+  #activity(): Activity {
+    const total = (name: keyof RealmState['activity']) =>
+      this.status.realms.reduce((sum, { activity }) => sum + activity[name], 0);
+    const { loads, consoleErrors } = this.tab;
+    return {
+      draws: total('draws'),
+      programs: total('programs'),
+      textures: total('textures'),
+      requests: loads.requests,
+      errors: consoleErrors.count,
+    };
+  }
+
   /** The time of the handlers that have run since this was last asked. */
   #takeHandlerTime(): FrameTimes {
     const before = this.#handled;
@@ -221,35 +244,19 @@ export class Session {
   }
 
   /** Steps the clock if anything waits for it, and says whether it did. Otherwise time stands, and real time passes. */
-  async #advance(): Promise<boolean> {
+  async advance(): Promise<boolean> {
     const isScheduled = this.status.realms.some(({ scheduled }) => scheduled);
     if (isScheduled) {
       await this.#update('step', { scene: false, paint: true, timed: false, mayBeLast: true } satisfies StepOptions);
     } else {
       await delay(POLL_MS);
-      await this.#update('settle', true);
+      await this.settle();
     }
     return isScheduled;
   }
 
   async #untilIdle(): Promise<void> {
-    while (this.status.waiting) await this.#advance();
-  }
-
-  /** Resolves to the warm-up frames already run: one, if the first draw came in a frame. */
-  async #untilStarted(): Promise<number> {
-    const { prepare, ready } = this.planned;
-    if (prepare) await this.#prepare(prepare);
-    let steps = 0;
-    let didStep = false;
-    let idlePolls = 0;
-    while (!this.hasDrawn || (ready !== undefined && !(await holds(this.tab, ready)))) {
-      const isLate = steps + idlePolls > 60 && performance.now() > this.#startBy;
-      if (steps > MAX_LOADING_STEPS || idlePolls > MAX_IDLE_POLLS || isLate) throw this.#neverStarted();
-      didStep = await this.#advance();
-      [steps, idlePolls] = didStep ? [steps + 1, 0] : [steps, idlePolls + 1];
-    }
-    return didStep && ready === undefined ? 1 : 0;
+    while (this.status.waiting) await this.advance();
   }
 
   /** Holds the clock until the page's own `settled` condition is true. */
@@ -265,28 +272,5 @@ export class Session {
     }
     // What made it true may have come after the last look at the page.
     await this.#update('settle', hasWaited);
-  }
-
-  async #prepare(prepare: NonNullable<PlannedCase['prepare']>): Promise<void> {
-    let isDone = false;
-    const work = runUserCode(this.tab, 'prepare', () => prepare(this.tab.page)).finally(() => {
-      isDone = true;
-    });
-    await Promise.race([work, delay(PREPARE_HOLD_MS, undefined, { ref: false })]);
-    while (!isDone) await Promise.race([work, this.#advance().then(() => delay(POLL_MS))]);
-    await work;
-    await this.#update('settle', true);
-  }
-
-  #neverStarted(): FramegateError {
-    if (this.hasDrawn)
-      return new FramegateError('The page drew, but its `ready` condition never became true. Check it with --headed.');
-    const why =
-      this.surfaces.length > 0
-        ? 'It made a context but drew nothing with it, so its canvas is blank'
-        : 'It made no WebGL or WebGPU context (did it fall back to Canvas 2D?)';
-    return new FramegateError(
-      `The page never drew. ${why}. If it waits for a click, add a \`prepare\` step to the config; --headed shows it.`,
-    );
   }
 }

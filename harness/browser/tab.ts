@@ -10,11 +10,14 @@ import { validate } from '../model/validation.js';
 import { resolverFor } from '../sources/source-maps.js';
 import { readBundle } from '../system/bundles.js';
 import { watchFaults } from './faults.js';
+import { LoadProgress } from './load-progress.js';
 import { Loads } from './loads.js';
 import { Interceptor } from './network/interceptor.js';
 import type { BrowserSlot } from './pool.js';
 
 const CLOSE_PATIENCE_MS = 3000;
+/** A load that takes longer says how far it has got, this often. */
+const PROGRESS_MS = 5000;
 /** A call fails a moment before the event that says why. */
 const CAUSE_PATIENCE_MS = 200;
 let probe: string | undefined;
@@ -61,21 +64,24 @@ export class Tab {
   loggedGlError = false;
   /** How many times `call` has been used. */
   callCount = 0;
+  readonly progress = new LoadProgress();
+  /** Those that the page logged, without the browser's own about requests. */
+  readonly consoleErrors: { count: number; first?: string; last?: string } = { count: 0 };
   readonly #slot: BrowserSlot;
   readonly #planned: PlannedCase;
   readonly #waiters = new Set<(error: Error) => void>();
   readonly #deadline: NodeJS.Timeout;
+  readonly #reporter: NodeJS.Timeout;
   #context: BrowserContext | undefined;
   #failure: Promise<Error> | undefined;
   #isWedged = false;
-  #firstConsoleError: string | undefined;
   #stopListening: (() => void) | undefined;
 
   constructor(slot: BrowserSlot, planned: PlannedCase) {
     this.#slot = slot;
     this.#planned = planned;
-    const hang = `It hung: the page had not finished after ${slot.timeout} s (timeout). Look for an endless loop or a promise that never settles; if it is only slow, raise --timeout or lower \`frames\`.`;
-    this.#deadline = setTimeout(() => this.#breakDown(hang), slot.timeout * 1000);
+    this.#deadline = setTimeout(() => this.#breakDown(this.progress.explainTimeout(slot.timeout)), slot.timeout * 1000);
+    this.#reporter = setInterval(() => slot.onProgress?.(`${planned.id}: ${this.progress.describe()}`), PROGRESS_MS);
   }
 
   async open(counting: ProbeSettings['counting'], beforeLoad: () => Promise<void>): Promise<void> {
@@ -98,7 +104,7 @@ export class Tab {
     );
     page.on('workercreated', ({ client }) => injectIntoWorker(client, script));
     page.on('console', (message) => {
-      if (message.type() === 'error') this.#firstConsoleError ??= message.text().slice(0, 600);
+      if (message.type() === 'error') this.#noteConsoleError(message.text().slice(0, 600));
       for (const handle of message.args()) void handle.dispose();
     });
     page.setDefaultTimeout(0);
@@ -129,11 +135,8 @@ export class Tab {
       const found =
         position && (await resolverFor(this.#planned.site).locate(position.url, position.line, position.column));
       // An engine logs a shader's compile errors there, ahead of the invalid call that follows from them.
-      const logged = this.#firstConsoleError;
-      const hint =
-        logged === undefined || logged.startsWith('Failed to load resource')
-          ? []
-          : [`The console's first error: ${logged}`];
+      const logged = this.consoleErrors.first;
+      const hint = logged === undefined ? [] : [`The console's first error: ${logged}`];
       return [found ? `${text} (${found.file}:${found.line})` : text, ...hint, remedy].join('\n');
     });
   }
@@ -172,6 +175,7 @@ export class Tab {
 
   async close(): Promise<void> {
     clearTimeout(this.#deadline);
+    clearInterval(this.#reporter);
     this.#stopListening?.();
     const closing = this.#isWedged
       ? undefined
@@ -182,6 +186,12 @@ export class Tab {
     const isClosed = await Promise.race([closing, delay(CLOSE_PATIENCE_MS, false, { ref: false })]);
     // The GPU process may be as stuck as the page was, so the next case gets a new browser.
     if (!isClosed) await this.#slot.reset();
+  }
+
+  #noteConsoleError(text: string): void {
+    if (text.startsWith('Failed to load resource')) return;
+    const { count, first = text } = this.consoleErrors;
+    Object.assign(this.consoleErrors, { count: count + 1, first, last: text });
   }
 
   #breakDown(message: string): void {

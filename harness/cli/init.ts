@@ -1,10 +1,13 @@
 import { Command } from 'commander';
 import { plainLine } from '../../reports/wording.js';
-import { type Scaffold, scaffold } from '../commands/init/scaffold.js';
+import { init } from '../commands/init/init.js';
+import type { Scaffold } from '../commands/init/scaffold.js';
+import { endProgress, printProgress } from './output.js';
 
 const EXAMPLES = `
-It measures the app's own page where there is one, and otherwise writes a first scenario. It overwrites nothing:
-package.json gains a script and .gitignore some lines, and any other file that exists is kept.
+It measures the app's own page where there is one, and plays that once to find when it has loaded. Otherwise it writes
+a first scenario. It overwrites nothing: package.json gains a script and .gitignore some lines, and any other file that
+exists is kept.
 
 Examples:
   framegate init                          in the folder of your app's package.json
@@ -32,8 +35,13 @@ export function initCommand(): Command {
     .description('write a config, an npm script and the workflows')
     .addHelpText('after', EXAMPLES)
     .action(async () => {
-      const made = await scaffold('.');
+      const made = await init('.', printProgress);
+      endProgress();
       const changes = made.changes.map(({ file, action }) => `  ${action.padEnd(10)}${file}`);
-      console.log([found(made), '', ...changes, '', 'Next:', ...nextSteps(made)].map(plainLine).join('\n'));
+      console.log(
+        [found(made), '', ...changes, '', ...(made.remark ? [made.remark, ''] : []), 'Next:', ...nextSteps(made)]
+          .map(plainLine)
+          .join('\n'),
+      );
     });
 }

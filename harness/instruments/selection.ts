@@ -6,7 +6,7 @@ export function loadInstruments(switches: Record<string, boolean | undefined> = 
   const chosen = SPECS.filter(({ id }) => switches[id] !== false);
   return Promise.all(
     chosen.map(async (spec) => {
-      const module: { instrument: Instrument } = await import(`./${spec.id}/index.js`);
+      const module: { instrument: Instrument } = await import(/* @vite-ignore */ `./${spec.id}/index.js`);
       return { ...spec, ...module.instrument };
     }),
   );

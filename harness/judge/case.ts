@@ -70,7 +70,7 @@ export function judgeCase(subject: Subject, counts: Counts, reference: Reference
 
   const moved = base
     ? [
-        ...judgeCounts(head, base, { kind, tolerances }),
+        ...judgeCounts(head, base, { kind, tolerances, otherPhases: counts.otherPhases }),
         ...instruments.flatMap((each) => each.judge?.(head, base) ?? []),
       ]
     : [];

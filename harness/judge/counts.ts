@@ -9,6 +9,7 @@ import { toleratedRise } from './tolerance.js';
 export interface CountRules {
   kind: 'scenario' | 'page';
   tolerances: Tolerances;
+  otherPhases?: Counts['otherPhases'];
 }
 
 /** What the judge needs of the instruments that are switched on. */
@@ -17,7 +18,12 @@ export type Judges = readonly Pick<ActiveInstrument, 'id' | 'judge' | 'findVanis
 const SLACK = 0.05;
 const GATED = METRIC_NAMES.filter(isGatedCount);
 
-function judgeCount(metric: string, head: Range, base: Range, { kind, tolerances }: CountRules): Finding | undefined {
+function judgeCount(
+  metric: string,
+  head: Range,
+  base: Range,
+  { kind, tolerances, otherPhases }: CountRules,
+): Finding | undefined {
   const moved = (from: number, to: number, fails: boolean, verb: string, rest = ''): Finding => ({
     kind: 'count',
     fails,
@@ -26,16 +32,18 @@ function judgeCount(metric: string, head: Range, base: Range, { kind, tolerances
     base: from,
     head: to,
   });
+  // The same periodic work, begun at another moment, is no change.
+  if (otherPhases?.[metric]?.some((value) => !exceeds(value, base[1]) && !exceeds(base[0], value))) return undefined;
   const gate = metricInfo(metric)?.gate;
   const floor = gate?.floor ?? 0;
   if (exceeds(base[0], head[1] + floor))
     return moved(base[0], head[1], false, 'fell', '. Run with --update to keep the gain');
-  if (!exceeds(head[0], base[1] + floor)) return undefined;
+  // Freeing less than before is no cost, so a balance gates from zero.
+  if (!exceeds(head[0], Math.max(base[1], 0) + floor)) return undefined;
   const hasSlack = gate?.slack === 'all' || (gate?.slack === 'pages' && kind === 'page');
   const slack = hasSlack ? Math.abs(base[1]) * SLACK : 0;
   // A few loads show only part of an unstable count's range, so a rise must clear the range by its own width.
   const noise = base[1] - base[0];
-  // Freeing less than before is no cost, so a balance gates from zero.
   const limit = Math.max(base[1], 0) + Math.max(toleratedRise(tolerances, metric, base[1]) ?? slack, noise);
   const fails = exceeds(head[0], limit);
   return moved(base[1], head[0], fails, 'rose', fails ? '' : ', within its tolerance');

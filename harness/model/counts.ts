@@ -1,4 +1,5 @@
 import type { Causes } from './causes.js';
+import type { Unsettled } from './frame-log.js';
 import type { Finding, Measurement, Profile } from './result.js';
 
 export type Range = readonly [low: number, high: number];
@@ -15,6 +16,9 @@ export interface Counts {
   /** Present once a load has made it. */
   profile?: Profile;
   advice: Advice[];
+  /** What each count could as well have been, had the page's periodic work begun at another moment. */
+  otherPhases?: Record<string, number[]>;
+  unsettled?: Unsettled;
   notes: string[];
   /** What the page used that the harness cannot make repeat. */
   nondeterminism: string[];
@@ -52,9 +56,17 @@ export function mergeCounts(first: Counts, next: Counts, negligible = (_metric: 
     measurement: { ...first.measurement, ...(Object.keys(unstable).length > 0 && { unstable }) },
     loads: first.loads + next.loads,
     causes: first.causes ?? next.causes,
+    otherPhases: first.otherPhases,
+    unsettled: first.unsettled,
     profile: first.profile ?? next.profile,
     advice: first.causes || !next.causes ? first.advice : next.advice,
     notes: [...new Set([...first.notes, ...next.notes])],
     nondeterminism: [...new Set([...first.nondeterminism, ...next.nondeterminism])],
   };
 }
+
+/** Of what a page may use that cannot be made to repeat, these make two equal loads prove nothing. */
+const SOURCES_OF_CHANCE = ['crypto.getRandomValues', 'crypto.randomUUID', 'WebSocket', 'EventSource'];
+
+export const usesChance = ({ nondeterminism }: Counts) =>
+  nondeterminism.some((source) => SOURCES_OF_CHANCE.includes(source));

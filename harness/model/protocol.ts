@@ -43,8 +43,12 @@ export interface BoundRequest {
 const realmStateSchema = z.object({
   /** What each instrument's page half reads out, by the instrument's id. */
   readings: z.record(z.string(), z.unknown()),
+  /** Running totals that tell what the page is doing. */
+  activity: z.object({ draws: z.number(), programs: z.number(), textures: z.number() }),
   /** A timer or an animation callback waits for the clock. */
   scheduled: z.boolean(),
+  /** The timer that falls due next: its delay, and the milliseconds until then. */
+  nextTimer: z.object({ delay: z.number(), dueIn: z.number() }).optional(),
   /** Running totals of what handlers outside the clock's frames add to `time.cpu` and `time.frame`. */
   handlers: z.object({ cpu: z.number(), frame: z.number() }),
   surfaces: z.array(z.object({ api: apiSchema, adapter: z.string(), drawn: z.boolean(), lost: z.string().optional() })),

@@ -57,6 +57,8 @@ const measurementSchema = z.object({
   picture: pngSchema.optional(),
   /** One value per measured frame: `time.frame` and `time.cpu` and, for an action, each counter that moved. */
   series: z.record(z.string(), z.array(z.number())).optional(),
+  /** The last frame that drew, counted from the start of warm-up, where the page stopped before the measured frames did. */
+  stoppedAt: z.number().optional(),
   /** The version of a swapped package that this side really loaded. */
   versions: z.record(z.string(), z.string()).optional(),
 });

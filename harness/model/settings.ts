@@ -31,6 +31,7 @@ export interface Settings {
   allow: (string | RegExp)[];
 }
 
+export const DEFAULT_WARMUP = 30;
 const VIEWPORTS = { scenario: { width: 256, height: 256 }, page: { width: 800, height: 600 } };
 
 /** `shared` holds the config's settings for all pages. */
@@ -41,7 +42,7 @@ export function resolveSettings(
 ): Settings {
   const framesOf = ({ frames }: GivenSettings) => (typeof frames === 'number' ? { measure: frames } : frames);
   return {
-    warmup: framesOf(own)?.warmup ?? framesOf(shared)?.warmup ?? 30,
+    warmup: framesOf(own)?.warmup ?? framesOf(shared)?.warmup ?? DEFAULT_WARMUP,
     measure: framesOf(own)?.measure ?? framesOf(shared)?.measure ?? 60,
     viewport: own.viewport ?? shared.viewport ?? VIEWPORTS[kind],
     allow: [shared.allow ?? [], own.allow ?? []].flat(),

@@ -41,7 +41,7 @@ export class Child {
 
   leave(): void {
     this.#send = undefined;
-    this.states = this.states.map((state) => ({ ...state, scheduled: false }));
+    this.states = this.states.map((state) => ({ ...state, scheduled: false, nextTimer: undefined }));
     for (const resolve of this.#unanswered) resolve(undefined);
   }
 }

@@ -4,6 +4,7 @@ import { Clock } from './determinism/clock.js';
 import { watchNondeterminism } from './determinism/nondeterminism.js';
 import { installRandom } from './determinism/random.js';
 import { installVirtualTime } from './determinism/virtual-time.js';
+import { installVirtualVideo } from './determinism/virtual-video.js';
 import { Engines } from './engines/engines.js';
 import type { DrawListener } from './graphics/draw-watch.js';
 import { watchDraws } from './graphics/draw-watch.js';
@@ -13,6 +14,7 @@ import { Surfaces } from './graphics/surfaces.js';
 import { nextPaint, nextTask, runInOneTask } from './hooks/browser-tasks.js';
 import { unobserved } from './hooks/observation.js';
 import type { PageHalf, PageInstrument } from './instrument.js';
+import { watchActivity } from './settling/activity.js';
 import { trackAsyncWork, trackGpuWork } from './settling/async-work.js';
 import { installCompletion } from './settling/completion.js';
 import { OrderedDelivery } from './settling/ordered-delivery.js';
@@ -48,6 +50,7 @@ export class Realm {
   readonly #clock = new Clock();
   readonly surfaces = new Surfaces();
   readonly #pixels = new PixelDemand();
+  readonly #activity = { draws: 0, programs: 0, textures: 0 };
   readonly #instruments = new Map<string, PageInstrument>();
   #engines: Engines | undefined;
   readonly #nondeterminism = watchNondeterminism();
@@ -63,6 +66,7 @@ export class Realm {
     }
     this.delivery = new OrderedDelivery(this.pending, this.#handlerTime?.run ?? runInOneTask);
     trackAsyncWork(this.pending, this.delivery);
+    if (settings.counting) installVirtualVideo(this.#clock, this.pending);
   }
 
   get isCounting(): boolean {
@@ -80,8 +84,9 @@ export class Realm {
     const { surfaces, pending } = this;
     const drawListeners: DrawListener[] = [];
     if (counting) {
-      const engines = new Engines(surfaces, counting);
+      const engines = new Engines(this.#activity, counting);
       this.#engines = engines;
+      drawListeners.push(watchActivity(this.#activity));
       const onDraw = (listener: DrawListener) => void drawListeners.push(listener);
       for (const id of counting.instruments) {
         this.#instruments.set(
@@ -174,7 +179,9 @@ export class Realm {
   #state(): RealmState {
     return {
       readings: Object.fromEntries([...this.#instruments].map(([id, instrument]) => [id, instrument.read?.()])),
+      activity: { ...this.#activity },
       scheduled: this.#clock.scheduled,
+      nextTimer: this.#clock.nextTimer,
       handlers: { cpu: 0, frame: 0, ...this.#handlerTime?.total },
       surfaces: this.surfaces.states(),
       gpuErrors: [...this.surfaces.gpuErrors],

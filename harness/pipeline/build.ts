@@ -2,7 +2,10 @@ import { FramegateError } from '../model/errors.js';
 import { runCommandLine } from '../revisions/program.js';
 import type { RunContext } from './run-context.js';
 
-export async function buildProject({ project: { root, config }, progress }: RunContext): Promise<void> {
+export async function buildProject({
+  project: { root, config },
+  progress,
+}: Pick<RunContext, 'project' | 'progress'>): Promise<void> {
   if (!config.build) return;
   progress(`building: ${config.build}`);
   const { ok, tail } = await runCommandLine(config.build, { cwd: root });

@@ -2,7 +2,7 @@ import type { ActiveInstrument } from '../browser/instrument.js';
 import type { BrowserPool } from '../browser/pool.js';
 import { negligibleDifference } from '../instruments/metrics.js';
 import { unstableMetrics } from '../judge/counts.js';
-import { type Counts, mergeCounts } from '../model/counts.js';
+import { type Counts, mergeCounts, usesChance } from '../model/counts.js';
 import { messageOf } from '../model/errors.js';
 import type { PlannedCase } from '../model/planned-case.js';
 import { countOnce, type Detail } from './count-pass.js';
@@ -44,11 +44,12 @@ export class CaseCounter {
     this.counts = undefined;
   }
 
-  /** Measures again, to find the causes, and goes on to five loads if a count does not repeat. */
+  /** Measures again, to find the causes, and goes on to five loads if a count may not repeat. */
   async confirm({ knownUnstable = false } = {}): Promise<void> {
     if (!this.counts?.causes) await this.load({ causes: true });
-    const needsMore = ({ loads, measurement }: Counts) =>
-      loads < (knownUnstable || unstableMetrics(measurement).length > 0 ? UNSTABLE_LOADS : 2);
+    const mayVary = (counts: Counts) =>
+      knownUnstable || usesChance(counts) || unstableMetrics(counts.measurement).length > 0;
+    const needsMore = (counts: Counts) => counts.loads < (mayVary(counts) ? UNSTABLE_LOADS : 2);
     while (this.counts && needsMore(this.counts)) await this.load();
   }
 }

@@ -3,17 +3,23 @@ import type { BrowserSlot } from '../browser/pool.js';
 import { Session } from '../browser/session.js';
 import type { Counts } from '../model/counts.js';
 import { FramegateError } from '../model/errors.js';
+import type { Unsettled } from '../model/frame-log.js';
 import type { PlannedCase } from '../model/planned-case.js';
 import type { LoadOptions } from '../model/protocol.js';
 import type { Measurement } from '../model/result.js';
 import { allows } from '../model/settings.js';
 import { resolverFor } from '../sources/source-maps.js';
+import { checkLoop, describeUnsettled, findUnsettled } from './steadiness.js';
 
 /** What a count is asked for, besides the counts. */
-export type Detail = Partial<Pick<LoadOptions, 'causes' | 'profile'>>;
+export interface Detail extends Partial<Pick<LoadOptions, 'causes' | 'profile'>> {
+  /** Without it, nothing is said of whether the page has settled. */
+  settling?: Parameters<typeof findUnsettled>[1];
+}
 
 interface Load {
-  surface: Pick<Measurement, 'api' | 'adapter'>;
+  surface: Pick<Measurement, 'api' | 'adapter' | 'stoppedAt'>;
+  unsettled?: Unsettled;
   nondeterminism: string[];
   parts: Derived[];
 }
@@ -39,6 +45,7 @@ async function play(session: Session, mark: (at: Mark) => Promise<void>): Promis
     await session.step({ mayBeLast, measured: measured++ });
     await mark('frame');
   });
+  const stop = checkLoop(session);
   await mark('end');
   await session.inspect();
   const { api, adapter } = mainSurface(session);
@@ -46,7 +53,7 @@ async function play(session: Session, mark: (at: Mark) => Promise<void>): Promis
     await mark('disposed');
     await session.inspect();
   }
-  return { api, adapter };
+  return { api, adapter, ...stop };
 }
 
 /** One load with these instruments in it. */
@@ -55,6 +62,7 @@ async function load(
   planned: PlannedCase,
   instruments: readonly ActiveInstrument[],
   options: LoadOptions,
+  settling: Detail['settling'],
 ): Promise<Load> {
   const attach = async (session: Session, instrument: ActiveInstrument) => ({
     instrument,
@@ -76,22 +84,31 @@ async function load(
     for (const each of attached) if (each.recorder.study) each.artifact = await each.recorder.study(each.artifact);
     const sources = resolverFor(planned.site);
     const parts = await Promise.all(attached.map(({ instrument, artifact }) => instrument.derive(artifact, sources)));
-    return { surface, nondeterminism: realms.flatMap((realm) => realm.nondeterminism), parts: [...parts, { notes }] };
+    const unsettled = settling && (await findUnsettled(session, settling));
+    if (unsettled) notes.push(describeUnsettled(unsettled, planned.settings));
+    return {
+      surface,
+      unsettled,
+      nondeterminism: realms.flatMap((realm) => realm.nondeterminism),
+      parts: [...parts, { notes }],
+    };
   });
 }
 
 function joinLoads(loads: [Load, ...Load[]], { causes = false, profile = false }: Detail): Counts {
   const parts = loads.flatMap((each) => each.parts);
   const measurement: Measurement = { ...loads[0].surface, metrics: {}, calls: { startup: {}, frame: {} } };
-  for (const { causes, tables, advice, notes, metrics, series, ...rest } of parts) {
+  for (const { causes, tables, advice, otherPhases, notes, metrics, series, ...rest } of parts) {
     Object.assign(measurement.metrics, metrics);
     Object.assign(measurement, rest, series && { series: { ...measurement.series, ...series } });
   }
   return {
     measurement,
     loads: 1,
+    unsettled: loads[0].unsettled,
     ...(causes && { causes: Object.assign({}, ...parts.map((part) => part.causes)) }),
     ...(profile && { profile: Object.assign({}, ...parts.map((part) => part.tables)) }),
+    otherPhases: Object.assign({}, ...parts.map((part) => part.otherPhases)),
     advice: parts.flatMap(({ advice = [] }) => advice),
     notes: [...new Set(parts.flatMap(({ notes = [] }) => notes))],
     nondeterminism: [...new Set(loads.flatMap((each) => each.nondeterminism))],
@@ -103,16 +120,21 @@ export async function countOnce(
   browser: BrowserSlot,
   planned: PlannedCase,
   instruments: readonly ActiveInstrument[],
-  detail: Detail = {},
+  { settling, ...detail }: Detail = {},
 ): Promise<Counts> {
   const options = { causes: false, profile: false, ...detail, everyFrame: planned.action !== undefined };
-  const loadWith = (group: ActiveInstrument[]) =>
-    load(browser, planned, group, options).catch((error: unknown) => {
+  const loadWith = (group: ActiveInstrument[], looks?: Detail['settling']) =>
+    load(browser, planned, group, options, looks).catch((error: unknown) => {
       if (!(error instanceof NeedsEveryFrame) || options.everyFrame) throw error;
       options.everyFrame = true;
-      return load(browser, planned, group, options);
+      return load(browser, planned, group, options, looks);
     });
-  const loads: [Load, ...Load[]] = [await loadWith(instruments.filter((each) => each.load === 'shared'))];
+  const loads: [Load, ...Load[]] = [
+    await loadWith(
+      instruments.filter((each) => each.load === 'shared'),
+      settling,
+    ),
+  ];
   for (const each of instruments) if (each.load === 'own') loads.push(await loadWith([each]));
   return joinLoads(loads, detail);
 }

@@ -2,9 +2,9 @@ import type { Tolerances } from '../config/config.js';
 import { erroredCase, type Judging, withNotes } from '../judge/case.js';
 import { findUngated } from '../judge/counts.js';
 import { findAnchors } from '../judge/expectations.js';
-import type { Counts } from '../model/counts.js';
+import { type Counts, usesChance } from '../model/counts.js';
 import { messageOf } from '../model/errors.js';
-import type { Case } from '../model/result.js';
+import type { Case, Finding } from '../model/result.js';
 import { type CaseCounter, largestFirst } from './case-counter.js';
 import type { RunContext } from './run-context.js';
 
@@ -31,6 +31,16 @@ export interface CountingRules<Item, Stored> {
 
 const isDoubtful = ({ verdict, findings }: Case) =>
   verdict === 'fail' || findings.some(({ accepted, kind }) => accepted && kind === 'count');
+
+/** On a page that uses chance, a count fails, or is called much lower, only when this many loads have all said so. */
+const CHANCE_LOADS = 10;
+const NOTABLE_FALL = 0.95;
+
+function mayBeChance({ counts }: CaseCounter, { findings }: Case): boolean {
+  const hasMoved = ({ kind, fails, base = 0, head = 0 }: Finding) =>
+    kind === 'count' && (fails || head < base * NOTABLE_FALL);
+  return counts !== undefined && usesChance(counts) && counts.loads < CHANCE_LOADS && findings.some(hasMoved);
+}
 
 /** The cases that have ungated counts get one note between them, so that reports tell it once. */
 function noteUngated(cases: Case[], describe: CountingRules<never, never>['describeUngated']): Case[] {
@@ -79,7 +89,9 @@ export async function countJudgeConfirm<Item extends Counted, Stored>(
     });
   };
 
-  await forEachSide('counted', items, (counter) => counter.load({ causes: explain, profile: explain }));
+  await forEachSide('counted', items, (counter) =>
+    counter.load({ causes: explain, profile: explain, settling: { always: rules.confirmsAll } }),
+  );
   for (const [index, judged] of judgeAll().entries()) {
     const item = items[index] as Item;
     if (!item.head.counts) continue;
@@ -97,7 +109,15 @@ export async function countJudgeConfirm<Item extends Counted, Stored>(
     return counter.confirm({ knownUnstable: known !== undefined && rules.isKnownUnstable?.(known) });
   });
 
-  return noteUngated(doubtful.length > 0 ? judgeAll() : first, rules.describeUngated).map((judged, index) => {
+  let cases = doubtful.length > 0 ? judgeAll() : first;
+  for (;;) {
+    const open = items.filter(({ head }, index) => mayBeChance(head, cases[index] as Case));
+    if (open.length === 0) break;
+    await forEachSide('counted again', open, (counter) => counter.load());
+    cases = judgeAll();
+  }
+
+  return noteUngated(cases, rules.describeUngated).map((judged, index) => {
     const item = items[index] as Item;
     return { ...item, stored: stored.get(item), judged };
   });

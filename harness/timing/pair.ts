@@ -74,10 +74,12 @@ export async function timePair(browser: BrowserSlot, cases: Sides<PlannedCase>, 
     const frames = async (count: number) => {
       for (let index = 0; index < count; index++) await frame();
     };
+    session.tab.progress.begin({ doing: `warming up the ${side}`, frames: plan.warmup }, settings.warmup);
     await frames(plan.warmup - settings.warmup);
     await pass();
     measure ??= plan.measure(loads);
     const count = measure;
+    session.tab.progress.begin({ doing: `timing the ${side}`, frames: count });
     await around('time.cpu', () => (planned.action ? session.play(frame) : frames(count)));
     await pass();
     load.frames = await timer.finish();

@@ -9,7 +9,7 @@ import { readJson } from '../../revisions/manifest.js';
 import { PACKAGE_ROOT } from '../../system/bundles.js';
 import { CONFIG_NAMES } from '../../targets/config-file.js';
 import { posixPath } from '../../targets/project.js';
-import { BUILD_FOLDER, configText } from './config-text.js';
+import { BUILD_FOLDER, CONFIG_FILE, configText } from './config-text.js';
 import { type DetectedProject, detectProject } from './detect-project.js';
 import { withScript } from './manifest-edit.js';
 import { workflowFiles } from './workflows.js';
@@ -21,6 +21,7 @@ export interface Change {
 }
 
 export interface Scaffold {
+  root: string;
   detected: DetectedProject;
   changes: Change[];
   /** The script that runs the gate, unless every name for it was taken. */
@@ -73,7 +74,7 @@ async function ignore(root: string, folders: string[]): Promise<Change> {
 /** The files to make, by absolute path. */
 async function newFiles(root: string, detected: DetectedProject, hasConfig: boolean): Promise<[string, string][]> {
   const { page, scenarios, engine, packageManager, repository = root } = detected;
-  const files: [string, string][] = hasConfig ? [] : [[join(root, 'framegate.config.ts'), configText(detected)]];
+  const files: [string, string][] = hasConfig ? [] : [[join(root, CONFIG_FILE), configText(detected)]];
   if (!hasConfig && !page && scenarios.length === 0) {
     const starter = join(
       PACKAGE_ROOT,
@@ -109,5 +110,5 @@ export async function scaffold(folder: string): Promise<Scaffold> {
       `A file could not be written: ${messageOf(error)}\nMend that and run this again; it keeps what is there.`,
     );
   }
-  return { detected, changes, script };
+  return { root, detected, changes, script };
 }

@@ -1,7 +1,9 @@
 import * as z from 'zod';
 import type { Instrument, Mark, Recorder } from '../../browser/instrument.js';
 import type { Session } from '../../browser/session.js';
+import { hasFallen } from '../../model/counts.js';
 import { FramegateError } from '../../model/errors.js';
+import { formatNumber } from '../../model/format.js';
 import type { LoadOptions } from '../../model/protocol.js';
 import { allows } from '../../model/settings.js';
 import { adviseOnAction } from './action-advice.js';
@@ -12,12 +14,19 @@ import { PhaseTotals } from './phase-totals.js';
 import { type RawTrace, rawTraceSchema, readingSchema, type TracePhase } from './protocol.js';
 import { calls, workPerFrame } from './spec.js';
 
-const STILL_NOTE =
-  'It drew only during start-up, so that is what was measured. To measure it in use, add `actions` to the config.';
+function describeStill({ status, planned }: Session): string {
+  const [timer] = status.realms.flatMap(({ nextTimer }) => nextTimer ?? []).sort((a, b) => a.dueIn - b.dueIn);
+  const remedy = 'To measure it in use, add `actions` to the config.';
+  if (!timer || timer.delay < (planned.settings.measure * 1000) / 60)
+    return `It drew only during start-up, so that is what was measured. ${remedy}`;
+  const frames = Math.ceil((timer.delay * 60) / 1000);
+  return `It drew nothing in the measured frames, so only its start-up was measured, and a timer of ${formatNumber(timer.delay)} ms was still pending. If that draws, set \`frames: ${frames}\` to reach it. ${remedy}`;
+}
 
 interface Artifact {
   summary: ReturnType<PhaseTotals['summary']>;
   frames: number;
+  otherPhases?: Record<string, number[]>;
   traces?: RawTrace[];
   action?: ActionCounts;
   notes: string[];
@@ -50,8 +59,14 @@ function attach(session: Session, { causes }: LoadOptions): Recorder<Artifact> {
           'The action drew nothing. Check that its input reaches the canvas, and that `step()` follows it.',
         );
       }
-      const notes = totals.isStill && !allows(settings, 'blank') ? [STILL_NOTE] : [];
-      return { summary: totals.summary(), frames: totals.frames, traces: await readTraces(), notes };
+      const notes = totals.isStill && !allows(settings, 'blank') ? [describeStill(session)] : [];
+      return {
+        summary: totals.summary(),
+        frames: totals.frames,
+        otherPhases: action ? undefined : totals.otherPhases(),
+        traces: await readTraces(),
+        notes,
+      };
     },
     async study(artifact) {
       if (!action) return artifact;
@@ -68,17 +83,20 @@ function attach(session: Session, { causes }: LoadOptions): Recorder<Artifact> {
 export const instrument: Instrument<Artifact> = {
   load: 'shared',
   attach,
-  async derive({ summary, frames, traces, action, notes }, sources) {
+  async derive({ summary, frames, otherPhases, traces, action, notes }, sources) {
     const traced = traces && (await resolveTraces(traces, frames, sources));
     return {
       ...summary,
+      otherPhases,
       causes: traced?.causes,
       advice: action ? adviseOnAction(summary, action) : advise(summary),
       notes: [...notes, ...(traced?.notes ?? [])],
     };
   },
-  findVanished: (head, base) =>
-    workPerFrame(base) >= 1 && workPerFrame(head) === 0
-      ? 'It drew in every frame before, and now draws in none'
-      : undefined,
+  findVanished(head, base) {
+    if (workPerFrame(base) >= 1 && workPerFrame(head) === 0)
+      return 'It drew in every frame before, and now draws in none';
+    const hasStopped = head.stoppedAt !== undefined && hasFallen('frame.draws', head, base);
+    return hasStopped ? `It stopped drawing after frame ${head.stoppedAt}, and drew more before` : undefined;
+  },
 };

@@ -1,3 +1,4 @@
+import { meansInOtherPhases } from '../../model/periodic-work.js';
 import type { Measurement } from '../../model/result.js';
 import type { Reading } from './protocol.js';
 import { BALANCES, COUNTER_NAMES, type Counter } from './spec.js';
@@ -21,20 +22,20 @@ function callsOf(realms: Reading[]): Map<string, number> {
 export class PhaseTotals {
   readonly #startup: Reading[];
   readonly #peak: Partial<Totals> = {};
-  /** Kept for actions only, so that memory does not grow with the frames of other cases. */
-  readonly #series: Totals[] | undefined;
+  readonly #series: Totals[] = [];
+  /** Whether the result gets the series, as an action's does. */
+  readonly #showsSeries: boolean;
   #latest: Reading[];
-  #frames = 0;
   #teardown: Totals | undefined;
 
   constructor(afterWarmUp: Reading[], { series }: { series: boolean }) {
     this.#startup = afterWarmUp;
     this.#latest = afterWarmUp;
-    this.#series = series ? [] : undefined;
+    this.#showsSeries = series;
   }
 
   get frames(): number {
-    return this.#frames;
+    return this.#series.length;
   }
 
   /** Nothing was drawn or dispatched in the measured frames. */
@@ -49,13 +50,19 @@ export class PhaseTotals {
       frame[name] -= before[name];
       this.#peak[name] = Math.max(this.#peak[name] ?? frame[name], frame[name]);
     }
-    this.#series?.push(frame);
+    this.#series.push(frame);
     this.#latest = readings;
-    this.#frames++;
   }
 
   addTeardown(readings: Reading[]): void {
     this.#teardown = totalsOf(readings);
+  }
+
+  /** The other values that periodic work allows each mean. */
+  otherPhases(): Record<string, number[]> {
+    return Object.fromEntries(
+      COUNTER_NAMES.map((name) => [`frame.${name}`, meansInOtherPhases(this.#series.map((frame) => frame[name]))]),
+    );
   }
 
   summary(): Pick<Measurement, 'metrics' | 'calls' | 'series'> {
@@ -66,7 +73,7 @@ export class PhaseTotals {
       counters.map((name) => [`${prefix}.${name}`, value(name)]);
     const teardown = this.#teardown;
     const metrics = Object.fromEntries([
-      ...phase('frame', (name) => (end[name] - startup[name]) / this.#frames),
+      ...phase('frame', (name) => (end[name] - startup[name]) / this.frames),
       ...phase('startup', (name) => startup[name]),
       ...phase('peak', (name) => this.#peak[name] ?? 0),
       ...(teardown ? BALANCES.map((name) => [`teardown.${name}`, teardown[name]]) : []),
@@ -74,12 +81,12 @@ export class PhaseTotals {
 
     const startupCalls = callsOf(this.#startup);
     const frameCalls = [...callsOf(this.#latest)]
-      .map(([method, count]) => [method, (count - (startupCalls.get(method) ?? 0)) / this.#frames] as const)
+      .map(([method, count]) => [method, (count - (startupCalls.get(method) ?? 0)) / this.frames] as const)
       .filter(([, count]) => count > 0);
     const calls = { startup: Object.fromEntries(startupCalls), frame: Object.fromEntries(frameCalls) };
 
     const frames = this.#series;
-    if (!frames) return { metrics, calls };
+    if (!this.#showsSeries) return { metrics, calls };
     const moved = counters.filter((name) => frames.some((frame) => frame[name] !== 0));
     return {
       metrics,

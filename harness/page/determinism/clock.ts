@@ -29,6 +29,11 @@ export class Clock {
     return this.#timers.size + this.#frameCallbacks.size > 0;
   }
 
+  get nextTimer(): { delay: number; dueIn: number } | undefined {
+    const timer = this.#timers.get(this.#firstDue(Infinity) ?? 0);
+    return timer && { delay: timer.delay, dueIn: timer.due - this.#now };
+  }
+
   now(): number {
     if (++this.#reads > SPIN_READS) this.#now += SPIN_STEP_MS;
     return this.#now;

@@ -3,7 +3,7 @@ import { after, lookUp } from '../hooks/patch.js';
 const SOURCES: [path: string, method: string, description: string][] = [
   ['Crypto.prototype', 'getRandomValues', 'crypto.getRandomValues'],
   ['Crypto.prototype', 'randomUUID', 'crypto.randomUUID'],
-  ['HTMLMediaElement.prototype', 'play', 'video or audio, which plays in real time'],
+  ['HTMLMediaElement.prototype', 'play', 'audio, which plays in real time, or video'],
   ['Element.prototype', 'animate', 'Web Animations, which run in real time'],
   ['globalThis', 'fetch', 'fetch, whose replies may differ or come in another order'],
   ['XMLHttpRequest.prototype', 'send', 'XMLHttpRequest, whose replies may differ or come in another order'],

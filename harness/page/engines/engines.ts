@@ -1,6 +1,5 @@
-import { GL_PROTOTYPES } from '../graphics/surfaces.js';
+import type { RealmState } from '../../model/protocol.js';
 import { observation } from '../hooks/observation.js';
-import { after } from '../hooks/patch.js';
 import type { Engine, EngineAdapter, EngineHost } from './adapter.js';
 import { SceneObjects } from './scene-objects.js';
 import { adaptThree } from './three.js';
@@ -11,25 +10,21 @@ const ADAPTERS: EngineAdapter[] = [adaptThree];
 export class Engines implements Engine, EngineHost {
   readonly objects: SceneObjects | undefined;
   readonly nodeBuildListeners: (() => void)[] = [];
-  hasPipeline = false;
-  readonly #surfaces: { hasDrawn: boolean };
+  readonly #activity: RealmState['activity'];
   readonly #engines: Engine[];
 
-  constructor(surfaces: { hasDrawn: boolean }, { causes }: { causes: boolean }) {
-    this.#surfaces = surfaces;
+  constructor(activity: RealmState['activity'], { causes }: { causes: boolean }) {
+    this.#activity = activity;
     this.objects = causes ? new SceneObjects() : undefined;
     this.#engines = ADAPTERS.map((adapt) => adapt(this));
-    const made = () => {
-      this.hasPipeline = true;
-    };
-    for (const path of GL_PROTOTYPES) after(path, 'linkProgram', made);
-    for (const kind of ['Render', 'Compute']) {
-      for (const suffix of ['', 'Async']) after('GPUDevice.prototype', `create${kind}Pipeline${suffix}`, made);
-    }
   }
 
   get hasDrawn(): boolean {
-    return this.#surfaces.hasDrawn;
+    return this.#activity.draws > 0;
+  }
+
+  get hasPipeline(): boolean {
+    return this.#activity.programs > 0;
   }
 
   nodeBuilt(): void {

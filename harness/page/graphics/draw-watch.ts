@@ -11,8 +11,8 @@ export const GL_DRAWS = [
   'drawRangeElements',
 ];
 export const GL_PAINTS = ['clear', 'clearBufferfv', 'blitFramebuffer'];
-const GPU_DRAWS = ['draw', 'drawIndexed', 'drawIndirect', 'drawIndexedIndirect', 'executeBundles'];
-const GPU_DISPATCHES = ['dispatchWorkgroups', 'dispatchWorkgroupsIndirect'];
+export const GPU_DRAWS = ['draw', 'drawIndexed', 'drawIndirect', 'drawIndexedIndirect', 'executeBundles'];
+export const GPU_DISPATCHES = ['dispatchWorkgroups', 'dispatchWorkgroupsIndirect'];
 const EXTENSION_DRAW = /^(multiDraw|draw(Arrays|Elements))/;
 
 /** Told after each draw of a context, and after each submit that holds a draw. */

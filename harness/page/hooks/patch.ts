@@ -65,13 +65,17 @@ export function patchGetter<Self, Value>(path: string, name: string, read: (self
 }
 
 /** Hands each write of an accessor to `write`, which calls `set` to let it happen. */
-export function patchSetter<Self>(path: string, name: string, write: (self: Self, set: () => void) => void): void {
+export function patchSetter<Self>(
+  path: string,
+  name: string,
+  write: (self: Self, set: () => void, value: unknown) => void,
+): void {
   const holder = lookUp(path);
   const original = holder && Object.getOwnPropertyDescriptor(holder, name)?.set;
   if (!original) return;
   Object.defineProperty(holder, name, {
     set(this: Self, value: unknown) {
-      write(this, () => original.call(this, value));
+      write(this, () => original.call(this, value), value);
     },
   });
 }

@@ -25,7 +25,7 @@ test.each([
   ['frame.draws', 0.3, 0.1 + 0.2, 'scenario', 'silent'],
   ['frame.stalls', 100, 101, 'page', 'fails'],
   ['frame.objectsCreated', 100, 101, 'page', 'fails'],
-  ['frame.objectsKept', -2, 0, 'scenario', 'reported'],
+  ['frame.objectsKept', -2, 0, 'scenario', 'silent'],
   ['startup.pipelines', 100, 101, 'page', 'reported'],
   ['startup.pipelines', 100, 101, 'scenario', 'fails'],
   ['startup.calls', 100, 900, 'scenario', 'silent'],

@@ -15,8 +15,11 @@ const contents = `
   import { install } from './instruments/calls/page/index.js';
   import { SLOT } from './instruments/calls/page/spies/counters.js';
   import { Engines } from './page/engines/engines.js';
-  const surfaces = { get hasDrawn() { return calls.read().totals[SLOT.draws] > 0; } };
-  const engines = new Engines(surfaces, { causes: TRACE });
+  const activity = {
+    get draws() { return calls.read().totals[SLOT.draws]; },
+    get programs() { return calls.read().totals[SLOT.pipelines]; },
+  };
+  const engines = new Engines(activity, { causes: TRACE });
   const calls = install({ engines });
   globalThis.probe = {
     enter: (phase) => calls.commands?.enter(phase),
