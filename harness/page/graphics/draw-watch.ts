@@ -60,13 +60,12 @@ export function watchDraws(
     encoded = undefined;
   };
   const gpuDrawing = allowsBlank ? [...GPU_DRAWS, 'end'] : GPU_DRAWS;
+  const encodes = (work: typeof encoded) => () => {
+    if (!observation.paused && encoded !== 'draws') encoded = work;
+  };
   restores.push(
-    ...gpuDrawing.map((name) =>
-      after('GPURenderPassEncoder.prototype', name, () => observation.paused || (encoded = 'draws')),
-    ),
-    ...GPU_DISPATCHES.map((name) =>
-      after('GPUComputePassEncoder.prototype', name, () => observation.paused || (encoded ??= 'dispatches')),
-    ),
+    ...gpuDrawing.map((name) => after('GPURenderPassEncoder.prototype', name, encodes('draws'))),
+    ...GPU_DISPATCHES.map((name) => after('GPUComputePassEncoder.prototype', name, encodes('dispatches'))),
     after('GPUQueue.prototype', 'submit', submitted),
   );
 }
