@@ -19,6 +19,7 @@ export class ScenarioHost {
   #scenario: Scenario | undefined;
   #isLoaded = false;
   #scene: Scene | undefined;
+  #canvas: HTMLCanvasElement | undefined;
   #index = 0;
   #unfinished = 0;
 
@@ -49,10 +50,15 @@ export class ScenarioHost {
     );
   }
 
+  /** It may be called again after `dispose`, and then starts afresh, on a new canvas. */
   setup(params: Params): void {
     const canvas = Object.assign(document.createElement('canvas'), { width: innerWidth, height: innerHeight });
     canvas.style.display = 'block';
+    this.#canvas?.remove();
     document.body.append(canvas);
+    this.#canvas = canvas;
+    this.#scene = undefined;
+    this.#index = 0;
     this.#run(async () => {
       this.#scene = await this.#scenario?.setup({ canvas, params, random: randomStream('scenario') });
       if (typeof this.#scene?.frame !== 'function')

@@ -1,0 +1,90 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { sum } from 'd3-array';
+import type { CDPSession } from 'puppeteer-core';
+import * as z from 'zod';
+import type { Tab } from '../../browser/tab.js';
+import { FramegateError } from '../../model/errors.js';
+import { formatBytes } from '../../model/format.js';
+import { Snapshot } from './snapshot.js';
+
+/** A snapshot's text is up to three times its heap, and must fit in a string. */
+const LARGEST_HEAP = 150e6;
+const WORKER_PATIENCE_MS = 20_000;
+
+/** The heaps of one page: its own, which its same-origin frames share, and one for each worker. */
+export class Heaps {
+  readonly notes = new Set<string>();
+  readonly #tab: Tab;
+  readonly #blocked = new Set<CDPSession>();
+
+  constructor(tab: Tab) {
+    this.#tab = tab;
+  }
+
+  /** Bytes in use after full collection, the harness's and the browser's own among them. */
+  async size(): Promise<number> {
+    const sizes = await this.#onEach(async (client) => {
+      const usage = await client.send('Runtime.getHeapUsage');
+      // Older browsers give only the first.
+      return sum([usage.usedSize, usage.embedderHeapUsedSize, usage.backingStorageSize]);
+    });
+    return sum(sizes);
+  }
+
+  /** Gives a snapshot of each heap to `read`, and keeps none. `heap` stands for that heap from call to call. */
+  snapshots<Result>(read: (snapshot: Snapshot, heap: object) => Result): Promise<Result[]> {
+    this.#tab.renewDeadline();
+    return this.#onEach(async (client) => {
+      const { usedSize } = await client.send('Runtime.getHeapUsage');
+      if (usedSize > LARGEST_HEAP)
+        throw new FramegateError(`Its objects take over ${formatBytes(LARGEST_HEAP)}, which is too much to inspect.`);
+      const chunks: string[] = [];
+      const add = ({ chunk }: { chunk: string }) => void chunks.push(chunk);
+      client.on('HeapProfiler.addHeapSnapshotChunk', add);
+      await client.send('HeapProfiler.takeHeapSnapshot');
+      client.off('HeapProfiler.addHeapSnapshotChunk', add);
+      return read(new Snapshot(JSON.parse(chunks.splice(0).join(''))), client);
+    });
+  }
+
+  /** From now on, snapshots give the stack that made each new object. It makes script many times slower. */
+  async trackAllocations(): Promise<void> {
+    await this.#onEach((client) => client.send('HeapProfiler.startTrackingHeapObjects', { trackAllocations: true }));
+  }
+
+  /** Turning the profiler off is the only way to stop that takes no snapshot. It also forgets the objects' ids. */
+  async stopTracking(): Promise<void> {
+    await this.#onEach((client) => client.send('HeapProfiler.disable'));
+  }
+
+  /** Makes calls to the probe that do nothing, to show what calling it costs. */
+  async callIdly(times: number): Promise<void> {
+    await Promise.all(Array.from({ length: times }, () => this.#tab.call(z.number(), 'now')));
+  }
+
+  /** Collects the garbage of each heap, and then runs `work` on it. */
+  async #onEach<Result>(work: (client: CDPSession) => Promise<Result>): Promise<Result[]> {
+    const { client: own, page } = this.#tab;
+    const inWorker = async (client: CDPSession) => {
+      const patience = delay(WORKER_PATIENCE_MS, false, { ref: false });
+      if (await Promise.race([collect(client).then(() => true), patience])) return [await work(client)];
+      this.#blocked.add(client);
+      this.notes.add('A worker that never yields is left out of heapKept.');
+      return [];
+    };
+    const workers = page.workers().flatMap(({ client }) => (this.#blocked.has(client) ? [] : client));
+    const results = await this.#tab.guard(
+      Promise.all([
+        collect(own).then(async () => [await work(own)]),
+        // A worker may end at any moment.
+        ...workers.map((client) => inWorker(client).catch((error) => (client.detached ? [] : Promise.reject(error)))),
+      ]),
+    );
+    return results.flat(1) as Result[];
+  }
+}
+
+/** The console keeps what was logged only because the harness listens. */
+async function collect(client: CDPSession): Promise<void> {
+  await Promise.all([client.send('Runtime.discardConsoleEntries'), client.send('HeapProfiler.collectGarbage')]);
+}

@@ -1,0 +1,56 @@
+import { sum } from 'd3-array';
+import { CensusTaker } from './census.js';
+import type { Heaps } from './heaps.js';
+import { lastingRates, ratesBetween, totalRise } from './lasting-growth.js';
+import { findKept, type Kept, withStacks } from './retainers.js';
+
+/** Something that can be done again and again: frames, an action, or a scenario's set-up and disposal. */
+export interface Repeatable {
+  /** Does another stretch of it, and resolves to its frames or set-ups. */
+  again(): Promise<number>;
+  /** Does a little more of it, while allocations are tracked. */
+  briefly(): Promise<unknown>;
+}
+
+export interface Leak {
+  /** In a frame, or a set-up. */
+  bytes: number;
+  kept: Kept[];
+}
+
+export const NO_LEAK: Leak = { bytes: 0, kept: [] };
+/** Growth that has slowed to less than this share may be a cache that filled up during the stretch. */
+const STEADY = 0.75;
+
+/** Repeats `work` for as long as it takes to tell whether the page's objects keep growing: one to three stretches. */
+export async function searchForLeak(
+  heaps: Heaps,
+  work: Repeatable,
+  { causes, floor }: { causes: boolean; floor: number },
+): Promise<Leak> {
+  // Less than this is rounding.
+  const least = floor / 16;
+  const taker = new CensusTaker(heaps);
+  const next = async () => taker.take(await work.again());
+  let first = await taker.take(0);
+  let second = await next();
+  if (process.env.HEAP_DEBUG) console.error('w1', [...ratesBetween(first, second)].filter(([, r]) => r).join(' '));
+  if (totalRise(ratesBetween(first, second)) < least) return NO_LEAK;
+  let third = await next();
+  let rates = lastingRates(first, second, third);
+  if (totalRise(rates) >= least && totalRise(rates) < STEADY * totalRise(ratesBetween(first, second))) {
+    [first, second, third] = [second, third, await next()];
+    rates = lastingRates(first, second, third);
+  }
+  if (process.env.HEAP_DEBUG) console.error('lasting', [...rates].join(' '));
+  const bytes = sum(rates.values());
+  if (bytes < least) return NO_LEAK;
+  const leak = { bytes: Math.round(bytes), kept: causes ? findKept(taker.states, rates) : [] };
+  if (!causes || bytes <= floor) return leak;
+
+  await heaps.trackAllocations();
+  await work.briefly();
+  await taker.take(0);
+  await heaps.stopTracking();
+  return { ...leak, kept: withStacks(leak.kept, taker.states) };
+}
