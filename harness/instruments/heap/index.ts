@@ -21,7 +21,12 @@ async function causesOf({ kept }: Leak, site: Site, sources: SourceResolver): Pr
   });
   return {
     sites: await Promise.all(sites),
-    objects: kept.map(({ className, path, bytes }) => ({ name: `${className} held by ${path}`, named: true, amount: bytes, origin: '' })),
+    objects: kept.map(({ className, path, bytes }) => ({
+      name: `${className} held by ${path}`,
+      named: true,
+      amount: bytes,
+      origin: '',
+    })),
   };
 }
 

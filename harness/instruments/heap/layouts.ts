@@ -48,7 +48,9 @@ export class Layouts {
     client.on('Tracing.dataCollected', ({ value }) => {
       for (const { name, args } of value as TraceEvent[]) {
         const trace = name === 'Layout' ? (args?.beginData?.stackTrace ?? []) : [];
-        const stack = trace.filter(({ url }) => /^(https?|blob):/.test(url)).map((each): Position => [each.url, each.lineNumber, each.columnNumber]);
+        const stack = trace
+          .filter(({ url }) => /^(https?|blob):/.test(url))
+          .map((each): Position => [each.url, each.lineNumber, each.columnNumber]);
         if (stack.length === 0) continue;
         found.set(String(stack), { stack, amount: (found.get(String(stack))?.amount ?? 0) + 1 / frames });
       }

@@ -15,7 +15,8 @@ function namesIn(code: string): { name: string; line: number; column: number }[]
       if (/^\$?[{[(]$/.test(type.label)) depth++;
       else if (/^[}\])]$/.test(type.label)) depth--;
       else if (loc && /^(name|privateId)$/.test(type.label)) names.push({ name: code.slice(start, end), ...loc.start });
-      if (depth < 0 || (depth === 0 && /^[};,]$/.test(type.label) && !/^\s*[,)=]/.test(code.slice(end, end + 9)))) break;
+      if (depth < 0 || (depth === 0 && /^[};,]$/.test(type.label) && !/^\s*[,)=]/.test(code.slice(end, end + 9))))
+        break;
     }
   } catch {
     // The text was cut in the middle of a token, or goes on as HTML.
@@ -25,7 +26,12 @@ function namesIn(code: string): { name: string; line: number; column: number }[]
 
 /** The first place in a function that has the first of `hints` that it has at all; or else its start. */
 export function findInFunction(lines: string[], [url, line, column]: Position, hints: string[]): Position {
-  const names = namesIn(lines.slice(line - 1, line + 2000).join('\n').slice(column - 1, column + LONGEST_FUNCTION));
+  const names = namesIn(
+    lines
+      .slice(line - 1, line + 2000)
+      .join('\n')
+      .slice(column - 1, column + LONGEST_FUNCTION),
+  );
   const [found] = hints.flatMap((hint) => names.filter(({ name }) => name === hint));
   if (!found) return [url, line, column];
   return [url, line + found.line - 1, found.column + (found.line === 1 ? column : 1)];
@@ -38,7 +44,9 @@ export function findInFunction(lines: string[], [url, line, column]: Position, h
 export async function refineStack(stack: StackFunction[], hints: string[], site: Site): Promise<Position[]> {
   const served = stack.filter(({ start: [url] }) => /^https?:/.test(url));
   const urls = [...new Set(served.map(({ start: [url] }) => url))];
-  const texts = new Map(await Promise.all(urls.map(async (url) => [url, splitLines((await site.read(url)) ?? '')] as const)));
+  const texts = new Map(
+    await Promise.all(urls.map(async (url) => [url, splitLines((await site.read(url)) ?? '')] as const)),
+  );
   return served.map(({ start }, depth) => {
     const callee = served[depth - 1]?.name.replace(/.*[. ]/, '');
     return findInFunction(texts.get(start[0]) ?? [], start, callee ? [callee, ...hints] : hints);

@@ -18,7 +18,8 @@ function findProbe(snapshot: Snapshot): Set<number> {
   const scripts = snapshot.scripts();
   const probeScripts = new Set<number | undefined>();
   for (const [node, script] of scripts) {
-    if (snapshot.name(node) === 'Driver' && snapshot.follow(node, '#setupStart') !== undefined) probeScripts.add(script);
+    if (snapshot.name(node) === 'Driver' && snapshot.follow(node, '#setupStart') !== undefined)
+      probeScripts.add(script);
   }
   const probe = new Set<number>();
   for (const [node, script] of scripts) {

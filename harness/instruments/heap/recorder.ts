@@ -78,9 +78,12 @@ export async function record(session: Session, options: LoadOptions): Promise<Re
       for (const phase of ['teardown', 'frame'] as const) {
         // The case has been measured, and need not be one that can go on.
         leaks[phase] = await searches[phase]().catch((error: unknown) => {
-          const more = phase === 'teardown' ? 'be set up again' : planned.action ? 'repeat its action' : 'run more frames';
+          const more =
+            phase === 'teardown' ? 'be set up again' : planned.action ? 'repeat its action' : 'run more frames';
           const [why] = messageOf(error).split('\n');
-          return void notes.push(`${phase}.heapKept is not measured: it has to ${more} to show whether growth lasts, and that failed. ${why}`);
+          return void notes.push(
+            `${phase}.heapKept is not measured: it has to ${more} to show whether growth lasts, and that failed. ${why}`,
+          );
         });
       }
       return { ...artifact, notes: [...notes, ...heaps.notes] };

@@ -50,11 +50,15 @@ function pathTo(objects: PageObjects, node: number, steps: Map<number, string | 
     if (!steps.has(held)) steps.set(held, stepTo(objects, holder, held));
     const step = steps.get(held) ?? '';
     if (!(step === '[]' && path.startsWith('[]'))) path = step + path;
-    if (objects.isInternal(holder) || objects.isStorage(holder) || /EventListener$/.test(snapshot.name(holder))) continue;
+    if (objects.isInternal(holder) || objects.isStorage(holder) || /EventListener$/.test(snapshot.name(holder)))
+      continue;
     const className = objects.classOf(holder);
     if (className === 'closure' && step !== '') return path.slice(1);
     if (snapshot.type(holder) === 'native') return path === '' ? 'the DOM' : className + path;
-    if (className === 'Window' || (step.startsWith('.') && (++named >= LONGEST_PATH || !/^(Object|Array|function)$/.test(className)))) {
+    if (
+      className === 'Window' ||
+      (step.startsWith('.') && (++named >= LONGEST_PATH || !/^(Object|Array|function)$/.test(className)))
+    ) {
       return seriesName(className) + path;
     }
   }
@@ -79,10 +83,12 @@ class Holders {
     const { objects, ageOf } = this.#state;
     const chain: number[] = [];
     let link = node;
-    for (; link !== 0 && !this.#heads.has(link) && ageOf(link) < this.#newerThan; link = objects.holderOf(link)) chain.push(link);
+    for (; link !== 0 && !this.#heads.has(link) && ageOf(link) < this.#newerThan; link = objects.holderOf(link))
+      chain.push(link);
     let head = this.#heads.get(link);
     for (const each of chain.reverse()) {
-      const isObject = !objects.isStorage(each) && !objects.isInternal(each) && !/EventListener$/.test(objects.snapshot.name(each));
+      const isObject =
+        !objects.isStorage(each) && !objects.isInternal(each) && !/EventListener$/.test(objects.snapshot.name(each));
       head ??= isObject ? each : undefined;
       if (head !== undefined) this.#heads.set(each, head);
     }
@@ -92,7 +98,10 @@ class Holders {
   nameOf(node: number): Pick<Kept, 'className' | 'path'> {
     const { objects } = this.#state;
     const head = objects.ownerOf(this.headOf(node));
-    const name = this.#names.get(head) ?? { className: objects.classOf(head), path: pathTo(objects, head, this.#steps) };
+    const name = this.#names.get(head) ?? {
+      className: objects.classOf(head),
+      path: pathTo(objects, head, this.#steps),
+    };
     this.#names.set(head, name);
     return name;
   }
@@ -139,7 +148,10 @@ export function withStacks(kept: Kept[], states: HeapState[]): Kept[] {
     const holders = new Holders(state, 1);
     const stacks = snapshot.stacks();
     const heads = nodes.filter((node) => snapshot.trace(node) > 0 && holders.headOf(node) === node);
-    return sampleOf(heads).map((node) => ({ key: keyOf(holders.nameOf(node)), stack: stacks.get(snapshot.trace(node)) }));
+    return sampleOf(heads).map((node) => ({
+      key: keyOf(holders.nameOf(node)),
+      stack: stacks.get(snapshot.trace(node)),
+    }));
   });
   const stacksByKey = group(
     made,

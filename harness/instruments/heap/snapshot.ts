@@ -85,7 +85,8 @@ export class Snapshot {
     const { location_fields: fields, node_fields: nodeFields } = snapshot.meta;
     const [node, script] = [column(locations, fields, 'object_index'), column(locations, fields, 'script_id')];
     const scripts = new Map<number, number>();
-    for (let row = 0; row < locations.length / fields.length; row++) scripts.set(node(row) / nodeFields.length, script(row));
+    for (let row = 0; row < locations.length / fields.length; row++)
+      scripts.set(node(row) / nodeFields.length, script(row));
     return scripts;
   }
 

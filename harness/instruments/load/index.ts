@@ -27,7 +27,12 @@ function causesOf(requests: Located[], amountOf: (request: Loaded) => number): C
     ({ name }) => lastingName(name),
   );
   return {
-    sites: counted.map((request) => ({ method: request.type, amount: amountOf(request), at: request.at, via: request.via })),
+    sites: counted.map((request) => ({
+      method: request.type,
+      amount: amountOf(request),
+      at: request.at,
+      via: request.via,
+    })),
     objects: byName.map(([name, amount]) => ({ name, named: true, amount, origin: '' })),
   };
 }
@@ -49,7 +54,11 @@ export const instrument: Instrument<Artifact, MetricOf<typeof load>> = {
     const metrics = { 'startup.loadBytes': sum(requests, ({ bytes }) => bytes), 'startup.requests': requests.length };
     if (!options.causes && !options.profile) return { metrics };
     const located = await Promise.all(
-      requests.map(async (each) => ({ ...each, ...(await linesOf(each.stack, sources)), name: shownUrl(each.url, origin) })),
+      requests.map(async (each) => ({
+        ...each,
+        ...(await linesOf(each.stack, sources)),
+        name: shownUrl(each.url, origin),
+      })),
     );
     const largest = located.toSorted((a, b) => b.bytes - a.bytes || (a.name < b.name ? -1 : 1)).slice(0, MOST_ROWS);
     return {

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { unescape as decodePath } from 'node:querystring';
 import type { CDPSession, HTTPRequest, Page } from 'puppeteer-core';
 import { UNBIDDEN } from '../../browser/faults.js';
+import { QUESTION_PATH } from '../../model/question.js';
 import type { Site } from '../../model/site.js';
 import type { Position } from '../../sources/stack-lines.js';
 import { textSize } from './text-size.js';
@@ -24,7 +25,8 @@ const LONGEST_TEXT = 2 ** 28;
 function isCounted(request: HTTPRequest): boolean {
   if (!/^https?:/.test(request.url()) || request.resourceType() === 'preflight') return false;
   const { pathname } = new URL(request.url());
-  return !NOT_THE_PAGES.test(pathname) && !(UNBIDDEN.test(pathname) && request.resourceType() === 'other');
+  const isIcon = UNBIDDEN.test(pathname) && request.resourceType() === 'other';
+  return !isIcon && !NOT_THE_PAGES.test(pathname) && !pathname.startsWith(QUESTION_PATH);
 }
 
 function stackOf(request: HTTPRequest): Position[] {
