@@ -2,8 +2,7 @@ import type { SiteCause } from '../../model/causes.js';
 import type { Advice } from '../../model/counts.js';
 import { formatBytes, plural } from '../../model/format.js';
 import type { Leak } from './leak-search.js';
-import type { LeakPhase } from './recorder.js';
-import { FLOORS } from './spec.js';
+import { FLOORS, type LeakPhase } from './spec.js';
 
 const FRAMES_A_MINUTE = 3600;
 

@@ -9,6 +9,7 @@ import { Snapshot } from './snapshot.js';
 
 /** A snapshot's text is up to three times its heap, and must fit in a string. */
 const LARGEST_HEAP = 150e6;
+const DOM_OBJECT_BYTES = 100;
 const WORKER_PATIENCE_MS = 20_000;
 
 /** The heaps of one page: its own, which its same-origin frames share, and one for each worker. */
@@ -16,24 +17,33 @@ export class Heaps {
   readonly notes = new Set<string>();
   readonly #tab: Tab;
   readonly #blocked = new Set<CDPSession>();
+  #isTracking = false;
 
   constructor(tab: Tab) {
     this.#tab = tab;
   }
 
-  /** Bytes in use after full collection, the harness's and the browser's own among them. */
+  /**
+   * About the bytes in use after full collection, the harness's own among them. Of Blink's heap only nodes and listeners
+   * count, since a busy machine fills the rest with timings.
+   */
   async size(): Promise<number> {
-    const sizes = await this.#onEach(async (client) => {
-      const usage = await client.send('Runtime.getHeapUsage');
-      // Older browsers give only the first.
-      return sum([usage.usedSize, usage.embedderHeapUsedSize, usage.backingStorageSize]);
-    });
-    return sum(sizes);
+    const usages = await this.#onEach((client) => client.send('Runtime.getHeapUsage'));
+    const { nodes, jsEventListeners } = await this.#tab.guard(this.#tab.client.send('Memory.getDOMCounters'));
+    const inScript = sum(usages.flatMap(({ usedSize, backingStorageSize }) => [usedSize, backingStorageSize]));
+    return inScript + (nodes + jsEventListeners) * DOM_OBJECT_BYTES;
+  }
+
+  /** A frame before `size`: the first full collection drops shapes, and V8 rebuilds its caches of them in the next frame. */
+  async prime(): Promise<void> {
+    await this.#onEach(async () => {});
   }
 
   /** Gives a snapshot of each heap to `read`, and keeps none. `heap` stands for that heap from call to call. */
   snapshots<Result>(read: (snapshot: Snapshot, heap: object) => Result): Promise<Result[]> {
     this.#tab.renewDeadline();
+    const command = this.#isTracking ? 'HeapProfiler.stopTrackingHeapObjects' : 'HeapProfiler.takeHeapSnapshot';
+    this.#isTracking = false;
     return this.#onEach(async (client) => {
       const { usedSize } = await client.send('Runtime.getHeapUsage');
       if (usedSize > LARGEST_HEAP)
@@ -41,20 +51,16 @@ export class Heaps {
       const chunks: string[] = [];
       const add = ({ chunk }: { chunk: string }) => void chunks.push(chunk);
       client.on('HeapProfiler.addHeapSnapshotChunk', add);
-      await client.send('HeapProfiler.takeHeapSnapshot');
+      await client.send(command);
       client.off('HeapProfiler.addHeapSnapshotChunk', add);
       return read(new Snapshot(JSON.parse(chunks.splice(0).join(''))), client);
     });
   }
 
-  /** From now on, snapshots give the stack that made each new object. It makes script many times slower. */
+  /** The next snapshot gives the stack that made each new object. Until then script is many times slower. */
   async trackAllocations(): Promise<void> {
+    this.#isTracking = true;
     await this.#onEach((client) => client.send('HeapProfiler.startTrackingHeapObjects', { trackAllocations: true }));
-  }
-
-  /** Turning the profiler off is the only way to stop that takes no snapshot. It also forgets the objects' ids. */
-  async stopTracking(): Promise<void> {
-    await this.#onEach((client) => client.send('HeapProfiler.disable'));
   }
 
   /** Makes calls to the probe that do nothing, to show what calling it costs. */

@@ -3,11 +3,12 @@ import { CensusTaker } from './census.js';
 import type { Heaps } from './heaps.js';
 import { lastingRates, ratesBetween, totalRise } from './lasting-growth.js';
 import { findKept, type Kept, withStacks } from './retainers.js';
+import { FLOORS, type LeakPhase } from './spec.js';
 
 /** Something that can be done again and again: frames, an action, or a scenario's set-up and disposal. */
 export interface Repeatable {
-  /** Does another stretch of it, and resolves to its frames or set-ups. */
-  again(): Promise<number>;
+  /** Does another stretch of it, and resolves to its frames or set-ups. Plain frames come in multiples of `period`. */
+  again(period?: number): Promise<number>;
   /** Does a little more of it, while allocations are tracked. */
   briefly(): Promise<unknown>;
 }
@@ -18,6 +19,8 @@ export interface Leak {
   kept: Kept[];
 }
 
+/** Less is nothing. A set-up is dear, so a few new wrappers of DOM objects must not be a reason for another. */
+const LEAST = { frame: 1, teardown: 256 };
 export const NO_LEAK: Leak = { bytes: 0, kept: [] };
 /** Growth that has slowed to less than this share may be a cache that filled up during the stretch. */
 const STEADY = 0.75;
@@ -26,15 +29,14 @@ const STEADY = 0.75;
 export async function searchForLeak(
   heaps: Heaps,
   work: Repeatable,
-  { causes, floor }: { causes: boolean; floor: number },
+  phase: LeakPhase,
+  { causes }: { causes: boolean },
 ): Promise<Leak> {
-  // Less than this is rounding.
-  const least = floor / 16;
+  const least = LEAST[phase];
   const taker = new CensusTaker(heaps);
   const next = async () => taker.take(await work.again());
   let first = await taker.take(0);
   let second = await next();
-  if (process.env.HEAP_DEBUG) console.error('w1', [...ratesBetween(first, second)].filter(([, r]) => r).join(' '));
   if (totalRise(ratesBetween(first, second)) < least) return NO_LEAK;
   let third = await next();
   let rates = lastingRates(first, second, third);
@@ -42,15 +44,13 @@ export async function searchForLeak(
     [first, second, third] = [second, third, await next()];
     rates = lastingRates(first, second, third);
   }
-  if (process.env.HEAP_DEBUG) console.error('lasting', [...rates].join(' '));
   const bytes = sum(rates.values());
   if (bytes < least) return NO_LEAK;
   const leak = { bytes: Math.round(bytes), kept: causes ? findKept(taker.states, rates) : [] };
-  if (!causes || bytes <= floor) return leak;
+  if (!causes || bytes <= FLOORS[phase]) return leak;
 
   await heaps.trackAllocations();
   await work.briefly();
   await taker.take(0);
-  await heaps.stopTracking();
   return { ...leak, kept: withStacks(leak.kept, taker.states) };
 }

@@ -1,7 +1,7 @@
 import { tokenizer } from 'acorn';
 import type { Site } from '../../model/site.js';
 import { splitLines } from '../../sources/script-text.js';
-import type { Position } from '../../sources/stack-lines.js';
+import { isServed, type Position } from '../../sources/stack-lines.js';
 import type { StackFunction } from './snapshot.js';
 
 const LONGEST_FUNCTION = 50_000;
@@ -42,7 +42,7 @@ export function findInFunction(lines: string[], [url, line, column]: Position, h
  * `hints`, and each caller for the name of the function that it called.
  */
 export async function refineStack(stack: StackFunction[], hints: string[], site: Site): Promise<Position[]> {
-  const served = stack.filter(({ start: [url] }) => /^https?:/.test(url));
+  const served = stack.filter(({ start }) => isServed(start));
   const urls = [...new Set(served.map(({ start: [url] }) => url))];
   const texts = new Map(
     await Promise.all(urls.map(async (url) => [url, splitLines((await site.read(url)) ?? '')] as const)),

@@ -4,13 +4,11 @@ import { messageOf } from '../../model/errors.js';
 import type { LoadOptions } from '../../model/protocol.js';
 import type { Site } from '../../model/site.js';
 import { Heaps } from './heaps.js';
-import { type ForcedLayout, Layouts } from './layouts.js';
+import { type ForcedLayout, recordLayouts } from './layouts.js';
 import { type Leak, NO_LEAK, searchForLeak } from './leak-search.js';
 import { moreFrames, moreSetUps } from './repeats.js';
 import { watchSize } from './size-watch.js';
-import { FLOORS } from './spec.js';
-
-export type LeakPhase = keyof typeof FLOORS;
+import type { LeakPhase } from './spec.js';
 
 export interface Artifact {
   layouts: number;
@@ -21,72 +19,67 @@ export interface Artifact {
   options: LoadOptions;
 }
 
-/** Tracing is dear, so it waits for an action or for the first layout after the first frame. */
-async function recordLayouts({ tab, planned }: Session, { causes }: LoadOptions) {
-  const layouts = await Layouts.watch(tab);
-  const counts = { firstFrame: 0, warm: 0, end: 0 };
-  let [frames, traced] = [0, 0];
-  let forced: ForcedLayout[] = [];
-  const mark: Recorder<unknown>['mark'] = async (at) => {
-    if (at === 'disposed') return;
-    if (at === 'frame') [frames, traced] = [frames + 1, traced + Number(layouts.isTracing)];
-    else counts[at] = await layouts.count();
-    if (at === 'end') forced = layouts.isTracing ? await layouts.forced(traced) : [];
-    else if (causes && !layouts.isTracing && at !== 'firstFrame') {
-      if (planned.action || (await layouts.count()) > counts.firstFrame) await layouts.startTracing();
+/** The fewest frames that can show a heap to be flat. */
+const SHORTEST_STRETCH = 10;
+
+/** Whether growth lasts, in the frames and over set-ups. `isFlat` says that the measured frames showed none. */
+async function findLeaks(
+  session: Session,
+  heaps: Heaps,
+  known: { causes: boolean; isFlat: boolean; isDisposed: boolean },
+) {
+  const { isFlat, isDisposed } = known;
+  const leaks: Artifact['leaks'] = isFlat ? { frame: NO_LEAK } : {};
+  const notes: string[] = [];
+  // The case has been measured, and need not be one that can go on.
+  const attempt = async (phase: LeakPhase, needs: string, search: () => Promise<Leak>) => {
+    try {
+      leaks[phase] = await search();
+    } catch (error) {
+      const [why] = messageOf(error).split('\n');
+      notes.push(
+        `${phase}.heapKept is not measured: it takes ${needs} to see whether growth lasts, and that failed. ${why}`,
+      );
     }
   };
-  return { mark, read: () => ({ layouts: (counts.end - counts.warm) / frames, forced }) };
+  let framesTried: Promise<void> | undefined;
+  const tryFrames = () => {
+    framesTried ??= attempt('frame', session.planned.action ? 'repeats of the action' : 'more frames', async () => {
+      if (!isDisposed) await heaps.prime();
+      const work = await moreFrames(session, { isDisposed });
+      const hasKeptSize = await watchSize(session.tab, heaps);
+      if (await hasKeptSize(await work.again(SHORTEST_STRETCH))) return NO_LEAK;
+      return searchForLeak(heaps, work, 'frame', known);
+    });
+    return framesTried;
+  };
+  if (isDisposed) {
+    const work = moreSetUps(session, isFlat ? undefined : tryFrames);
+    await attempt('teardown', 'another set-up', () => searchForLeak(heaps, work, 'teardown', known));
+  }
+  if (!isFlat) await tryFrames();
+  return { leaks, notes: [...notes, ...heaps.notes] };
 }
 
 export async function record(session: Session, options: LoadOptions): Promise<Recorder<Artifact>> {
   const { tab, planned } = session;
   const heaps = new Heaps(tab);
   const layouts = await recordLayouts(session, options);
-  // The harness runs some of its code for the first time in the first measured frame.
-  const skipped = planned.settings.measure > 1 ? 1 : 0;
+  // An action does everything for the first time, and a few frames do much for the first time.
+  const watchesFrames = !planned.action && planned.settings.measure > SHORTEST_STRETCH;
+  const known = { causes: options.causes, isFlat: false, isDisposed: false };
   let frames = 0;
   let hasKeptSize: Awaited<ReturnType<typeof watchSize>> | undefined;
-  let isFlat = false;
-  let isDisposed = false;
-
-  const search = (phase: LeakPhase, work: Parameters<typeof searchForLeak>[1]) =>
-    searchForLeak(heaps, work, { causes: options.causes, floor: FLOORS[phase] });
-  const searches: Record<LeakPhase, () => Promise<Leak | undefined>> = {
-    teardown: async () => (isDisposed ? search('teardown', moreSetUps(session)) : undefined),
-    async frame() {
-      if (isFlat) return NO_LEAK;
-      const work = await moreFrames(session, { isDisposed });
-      const hasStopped = await watchSize(tab, heaps);
-      return (await hasStopped(await work.again())) ? NO_LEAK : search('frame', work);
-    },
-  };
-
   return {
     async mark(at) {
-      if (at === 'frame') frames++;
-      // An action does all for the first time, so only its repeats can tell.
-      const isStart = (at === 'warm' || at === 'frame') && frames === skipped && !planned.action;
-      if (isStart) hasKeptSize = await watchSize(tab, heaps);
-      if (at === 'end' && hasKeptSize) isFlat = await hasKeptSize(frames - skipped);
-      isDisposed = at === 'disposed';
+      if (at === 'warm' && watchesFrames) await heaps.prime();
+      // From the second measured frame, since the first runs some of the harness's code for the first time.
+      if (at === 'frame' && ++frames === 1 && watchesFrames) hasKeptSize = await watchSize(tab, heaps);
+      if (at === 'end' && hasKeptSize) known.isFlat = await hasKeptSize(frames - 1);
+      known.isDisposed = at === 'disposed';
       await layouts.mark(at);
     },
     collect: () => ({ ...layouts.read(), leaks: {}, notes: [], site: planned.site, options }),
-    async study(artifact) {
-      const { leaks, notes } = artifact;
-      for (const phase of ['teardown', 'frame'] as const) {
-        // The case has been measured, and need not be one that can go on.
-        leaks[phase] = await searches[phase]().catch((error: unknown) => {
-          const more =
-            phase === 'teardown' ? 'be set up again' : planned.action ? 'repeat its action' : 'run more frames';
-          const [why] = messageOf(error).split('\n');
-          return void notes.push(
-            `${phase}.heapKept is not measured: it has to ${more} to show whether growth lasts, and that failed. ${why}`,
-          );
-        });
-      }
-      return { ...artifact, notes: [...notes, ...heaps.notes] };
-    },
+    study: async (artifact) => ({ ...artifact, ...(await findLeaks(session, heaps, known)) }),
   };
 }

@@ -22,13 +22,12 @@ export async function moreFrames(session: Session, { isDisposed }: { isDisposed:
   const { action, settings } = session.planned;
   if (action) return { again: () => playAgain(session), briefly: () => playAgain(session) };
   let frames = settings.warmup + settings.measure;
-  if (isDisposed) {
-    await session.setUp();
-    await runFrames(session, frames);
-  }
+  if (isDisposed) await session.setUp();
+  // The first frame after the measured ones runs some of the harness's code for the first time.
+  await runFrames(session, isDisposed ? frames : 1);
   return {
-    async again() {
-      const stretch = Math.min(Math.ceil((frames * STRETCH_SHARE) / PERIOD) * PERIOD, LONGEST_STRETCH);
+    async again(period = PERIOD) {
+      const stretch = Math.min(Math.ceil((frames * STRETCH_SHARE) / period) * period, LONGEST_STRETCH);
       await runFrames(session, stretch);
       frames += stretch;
       return stretch;
@@ -37,12 +36,20 @@ export async function moreFrames(session: Session, { isDisposed }: { isDisposed:
   };
 }
 
-/** More lives of a scenario. Each has a frame, since engines make much of what they keep when they first draw. */
-export function moreSetUps(session: Session): Repeatable {
-  const again = async () => {
+/**
+ * More lives of a scenario. Each has a frame, since engines make much of what they keep when they first draw.
+ * A set-up is dear, so `first` may stand in for the first life, up to its disposal.
+ */
+export function moreSetUps(session: Session, first?: () => Promise<unknown>): Repeatable {
+  const usual = async () => {
     session.tab.renewDeadline();
     await session.setUp();
     await session.step();
+  };
+  let live = first ?? usual;
+  const again = async () => {
+    await live();
+    live = usual;
     await session.dispose();
     return 1;
   };

@@ -43,7 +43,7 @@ function pathTo(objects: PageObjects, node: number, steps: Map<number, string | 
   let named = 0;
   for (let held = node; held !== 0; held = objects.holderOf(held)) {
     const holder = objects.holderOf(held);
-    if (holder === 0) return objects.classOf(held) === 'Map' ? 'a timer or an animation callback' : `the scene${path}`;
+    if (holder === 0) return objects.classOf(held) === 'Map' ? 'a timer or an animation callback' : `scene${path}`;
     if (snapshot.name(holder) === 'EventListener' || /RegisteredEventListener/.test(snapshot.name(holder))) {
       path = ' listeners';
     }

@@ -13,13 +13,12 @@ export async function watchSize(tab: Tab, heaps: Heaps): Promise<(frames: number
   const start = await heaps.size();
   const firstCall = tab.callCount;
   return async (frames) => {
-    const ignored = Math.min(MOST_IGNORED_BYTES, (frames * FLOORS.frame) / 2);
+    const ignored = Math.min(MOST_IGNORED_BYTES, (frames * FLOORS.frame) / 4);
     const end = await heaps.size();
     if (Math.abs(end - start) <= ignored) return true;
     // While V8 counts blocks, it keeps a little of each script that it compiles, and each call to the probe is one.
     await heaps.callIdly(tab.callCount - firstCall);
     const ownGrowth = (await heaps.size()) - end;
-    if (process.env.HEAP_DEBUG) console.error('size', frames, end - start, ownGrowth);
     return Math.abs(end - start - ownGrowth) <= ignored;
   };
 }

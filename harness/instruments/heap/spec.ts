@@ -2,6 +2,7 @@ import type { InstrumentSpec } from '../../model/instrument-spec.js';
 
 /** In bytes, for each frame and for each set-up. */
 export const FLOORS = { frame: 16, teardown: 1024 } as const;
+export type LeakPhase = keyof typeof FLOORS;
 
 export const heap = {
   id: 'heap',
@@ -23,6 +24,9 @@ export const heap = {
     },
   },
   featured: { unlessZero: ['frame.heapKept', 'frame.layouts'] },
-  // V8 then makes all that it needs for a function at the first call and keeps it, so a steady frame adds nothing.
-  browserFlags: ['--js-flags=--no-lazy-feedback-allocation --always-sparkplug --no-flush-bytecode'],
+  // V8 then makes all that it needs for a function at the first call, and keeps it, so a steady frame adds nothing.
+  // Its optimisers would add code, and change how numbers are stored, at moments that the real clock picks.
+  browserFlags: [
+    '--js-flags=--no-lazy-feedback-allocation --always-sparkplug --no-flush-bytecode --no-opt --no-maglev',
+  ],
 } as const satisfies InstrumentSpec;

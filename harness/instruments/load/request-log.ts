@@ -32,7 +32,9 @@ function isCounted(request: HTTPRequest): boolean {
 function stackOf(request: HTTPRequest): Position[] {
   const { stack, url, lineNumber, columnNumber = 0 } = request.initiator() ?? {};
   const frames = stack?.callFrames ?? (url && lineNumber !== undefined ? [{ url, lineNumber, columnNumber }] : []);
-  return frames.map((frame) => [frame.url, frame.lineNumber + 1, frame.columnNumber + 1]);
+  return frames
+    .filter((frame) => !NOT_THE_PAGES.test(frame.url))
+    .map((frame) => [frame.url, frame.lineNumber + 1, frame.columnNumber + 1]);
 }
 
 /** The requests of a page, its frames and its workers, from now until `close`. */

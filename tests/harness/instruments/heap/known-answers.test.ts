@@ -1,4 +1,3 @@
-import {cpSync} from 'node:fs';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { casesOf, PAINTER, pageScript, scenarioSource, smallConfig } from '../../../support/pages.js';
 import { createProject } from '../../../support/project.js';
@@ -67,12 +66,13 @@ const FILES = {
     'once',
     'paint();',
     '',
-    "first: globalThis.used && globalThis.missing(), dispose() { globalThis.used = true; },",
+    'first: globalThis.used && globalThis.missing(), dispose() { globalThis.used = true; },',
   ),
   'clicks.js': pageScript(`const opened = [], cache = {};
     addEventListener('keydown', ({ key }) => key === 'l' ? opened.push(new ArrayBuffer(8000)) : (cache[key] ??= new ArrayBuffer(8000)));
     loop(() => paint());`),
-  'framegate.config.js': smallConfig(`targets: ['bounded.js', 'leaks.js', 'thrash.js', 'worker-leak.js', 'tidy.scenario.js', 'untidy.scenario.js', 'once.scenario.js', {
+  'framegate.config.js':
+    smallConfig(`targets: ['bounded.js', 'leaks.js', 'thrash.js', 'worker-leak.js', 'tidy.scenario.js', 'untidy.scenario.js', 'once.scenario.js', {
     target: 'clicks.js',
     actions: {
       async leak({ page, step }) { await page.keyboard.press('l'); await step(2); },
@@ -92,11 +92,10 @@ describe('the heap instrument', () => {
   };
 
   beforeAll(async () => {
-    const { status, stdout, stderr } = await project.framegate('run', '--counts-only', '--explain', '--update');
+    const { status, stdout } = await project.framegate('run', '--counts-only', '--explain', '--update');
     expect(status, stdout).toBe(0);
-    if(process.env.HEAP_DEBUG){console.log(stderr,stdout);cpSync(project.root,'/tmp/hx/ka',{recursive:true})}
     cases = casesOf(project);
-  }, 300_000);
+  });
 
   it('gives the same counts with and without the search for causes', () => {
     expect(Object.values(cases).flatMap(({ head }) => head.unstable ?? [])).toEqual([]);
@@ -121,7 +120,11 @@ describe('the heap instrument', () => {
         'Object held by a timer or an animation callback',
       ]),
     );
-    expect(sites[0]).toMatchObject({ name: 'ArrayBuffer', file: 'leaks.js', line: lineOf('leaks.js', 'new ArrayBuffer') });
+    expect(sites[0]).toMatchObject({
+      name: 'ArrayBuffer',
+      file: 'leaks.js',
+      line: lineOf('leaks.js', 'new ArrayBuffer'),
+    });
     expect(sites.find(({ name }) => name === 'Puff').line).toBe(lineOf('leaks.js', 'new Puff'));
     expect(message).toContain('ArrayBuffer, held by buffers[]');
   });
