@@ -5,7 +5,7 @@ const LONGEST_NAME = 200;
 const HEX_HASH = /(?<![a-z\d])(?=[a-f]*\d)(?=\d*[a-f])[a-f\d]{8,}(?![a-z\d])/g;
 /** As Vite, Rollup and esbuild write it. */
 const SHORT_HASH = /(?<=[.-])[\w-]{8}(?=\.\w+$)/;
-const WORDS = /^([A-Z]?[a-z]{3,}|[_-])+\d*[kK]?$|^[a-z\d_-]+$/;
+const WORDS = /^([A-Za-z][a-z]{2,}|[_-])+\d*[kK]?$|^[a-z\d_-]+$/;
 const BUILT_CODE = /\/(assets|chunks)\/[^/]+\.(m?js|css)$/;
 
 /** A URL as it is shown: without credentials or a port, and without the page's own origin. */
