@@ -19,7 +19,7 @@ const SHARING = testsIn(
   'harness/{browser,cli,judge,pipeline,revisions,sources,store,targets,timing}',
   'harness/page/{clock,engines,forms,gpu-timer,realms}',
   'harness/commands/{bisect,blame,compare,doctor,init,run}',
-  'harness/instruments/{calls,picture}',
+  'harness/instruments/{calls,heap,load,picture}',
 );
 
 const project = (test: ProjectConfig) => ({

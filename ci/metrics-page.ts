@@ -50,6 +50,7 @@ A count's name is a phase and a counter, such as \`frame.draws\`. The harness's 
 
 Slack is a rise of 5% that [the gate](gate.md#counts) allows. A change of no more than the floor is ignored.
 [How calls are counted](counting.md) lists the methods in each class.
+[Memory, layouts and loading](memory-and-loading.md) have a page of their own.
 
 | Counter | Instrument | Unit | Counts | Gates in |
 |---|---|---|---|---|
