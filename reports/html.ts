@@ -43,7 +43,7 @@ export function htmlReport(run: Run, trends: Trends, app: { script: string; styl
 <body>
 <noscript>${escapeMarkup(tally(run))}. This report needs JavaScript; summary.md beside it has the findings.</noscript>
 <script type="application/json" id="run">${runJson}</script>
-<script type="application/gzip" id="trends">${packedTrends}</script>
+<script type="application/gzip" id="packed-trends">${packedTrends}</script>
 <script>${app.script}</script>
 </body>
 </html>

@@ -12,6 +12,8 @@ export function describeChange({ runs }: Trends, metric: string, change: ChangeP
     figures: `${formatChange(metric, change.before, change.after)}${ratio ? ` (${ratio})` : ''}`,
     when: `${change.kind === 'drift' ? 'drifting since' : 'on'} ${runs[change.at]?.startedAt.slice(0, 10)}`,
     range: commitRange(from?.commit, to?.commit),
+    /** The commit of the likeliest first run to show the change. */
+    commit: runs[change.at]?.commit,
     /** The browser changed too, so the commits may be innocent. */
     newBrowser: from?.browser === to?.browser ? undefined : to?.browser,
   };

@@ -28,8 +28,9 @@ function timingSection(run: Run, trends: Trends): Section {
 
 function shiftSection(trends: Trends): Section {
   const rows = recentShifts(trends).map(({ id, metric, change, others }) => {
-    const { figures, when, range, newBrowser } = describeChange(trends, metric, change);
-    const commits = `${range ? link(code(range.label), range.url) : ''}${newBrowser ? ` with ${code(newBrowser)}` : ''}`;
+    const { figures, when, range, commit, newBrowser } = describeChange(trends, metric, change);
+    const subject = commit?.subject ? ` ${prose(commit.subject)}` : '';
+    const commits = `${range ? link(code(range.label), range.url) : ''}${subject}${newBrowser ? ` with ${code(newBrowser)}` : ''}`;
     const series = `${code(id)} ${code(metric)}${others > 0 ? ` and ${others} more` : ''}`;
     return tableRow([series, `${figures} ${prose(when)}`, commits]);
   });

@@ -1,27 +1,32 @@
 import { formatValue } from '../../harness/instruments/metric-format.js';
 import { METRIC_NAMES, metricInfo } from '../../harness/instruments/metrics.js';
+import { diagnosesOf } from '../../harness/judge/diagnoses.js';
 import type { Trends } from '../../harness/judge/trends.js';
 import { formatNumber } from '../../harness/model/format.js';
 import type { Case, Measurement, Run } from '../../harness/model/result.js';
-import { isTime, timeCaveats } from '../digest.js';
+import { findingsOf } from '../diagnosis.js';
+import { findingsIn, isTime, timeCaveats } from '../digest.js';
 import { mainMetrics } from '../scaling.js';
 import { relativeChange, timeRatio } from '../wording.js';
 import { errorText } from './changes-section.js';
+import { diagnosisViews } from './diagnoses.js';
 import { type Child, h } from './dom.js';
-import { findingView } from './findings.js';
+import { adviceList, findingView } from './findings.js';
 import { frameSection } from './frame-charts.js';
-import { breakable, disclosure, prose, section, table, verdictBadge } from './parts.js';
+import { breakable, disclosure, meaningOf, prose, section, verdictBadge } from './parts.js';
 import { pictureSection } from './pictures.js';
 import { profileSection } from './profile-section.js';
-import { ratioSection } from './ratios.js';
+import { ratioSection, TIME_TONES } from './ratios.js';
 import { caseHref, searchHref } from './route.js';
+import { table } from './table.js';
 import { trendExplorer } from './trend-section.js';
 import { facts } from './verdict-header.js';
 
 function changeOf(each: Case, metric: string): Child {
   const [base, head] = [each.base?.metrics[metric], each.head?.metrics[metric]];
   if (base === undefined || head === undefined || base === head) return false;
-  const tone = isTime(metric) ? 'muted' : head > base ? 'bad' : 'good';
+  const { verdict = 'same' } = each.timing?.[metric] ?? {};
+  const tone = isTime(metric) ? TIME_TONES[verdict] : head > base ? 'bad' : 'good';
   const difference = `${head > base ? '+' : ''}${formatValue(metric, head - base)}`;
   return h('span', tone, timeRatio(each, metric) ?? relativeChange(base, head) ?? difference);
 }
@@ -30,7 +35,7 @@ export function tiles(each: Case): Child {
   const items = mainMetrics([each], false).map((metric) =>
     h(
       'div',
-      { class: 'card', title: metricInfo(metric)?.meaning },
+      { class: 'card', title: meaningOf(metric) },
       h('dt', {}, metric),
       h('dd', {}, formatValue(metric, each.head?.metrics[metric] ?? 0), changeOf(each, metric)),
     ),
@@ -49,7 +54,7 @@ function metricTable(each: Case, metrics: string[]): HTMLElement {
     headings: ['Metric', ...(each.base ? ['Base', 'Head', 'Change'] : ['Value'])],
     firstFigure: 1,
     rows: metrics.map((metric) => [
-      [h('code', {}, metric), h('span', 'meaning', prose(metricInfo(metric)?.meaning ?? ''))],
+      [h('code', { 'data-metric': metric }, metric), h('span', 'meaning', prose(metricInfo(metric)?.meaning ?? ''))],
       ...(each.base
         ? [cell(each.base, metric), cell(each.head, metric), changeOf(each, metric)]
         : [cell(each.head, metric)]),
@@ -71,13 +76,15 @@ function callTable({ head, base }: Case, phase: 'frame' | 'startup'): HTMLElemen
   });
 }
 
-function metricSection(each: Case): Child {
+function metricSection(each: Case, wanted: string | null): Child {
   const { head, base } = each;
   if (!head) return false;
   const measured = new Set(Object.keys({ ...base?.metrics, ...head.metrics }));
   const all = [...new Set([...METRIC_NAMES, ...measured])].filter((metric) => measured.has(metric));
   const isMain = (metric: string) => !/^(startup|peak)\./.test(metric) || metricInfo(metric)?.gates;
-  const main = all.filter((metric) => isMain(metric) && (head.metrics[metric] || base?.metrics[metric]));
+  const main = all.filter(
+    (metric) => metric === wanted || (isMain(metric) && (head.metrics[metric] || base?.metrics[metric])),
+  );
   const rest = all.filter((metric) => !main.includes(metric));
   return section(
     'metrics',
@@ -107,11 +114,14 @@ export function casePage(run: Run, trends: Trends, each: Case, metric: string | 
   const notes = [...(each.notes ?? []), ...timeCaveats({ ...run, cases: [each] })].map((note) =>
     h('li', {}, prose(note)),
   );
-  const findingSection = (title: string, isAdvice: boolean) => {
-    const findings = each.findings.filter(({ kind }) => (kind === 'advice') === isAdvice);
-    const views = findings.map((finding) => findingView(run, each, finding, { brief: false }));
-    return views.length > 0 && section(title.toLowerCase(), title, false, h('div', 'card', views));
-  };
+  const causes = diagnosisViews(run, each);
+  const told = diagnosesOf(each).flatMap((diagnosis) => findingsOf(diagnosis, each));
+  const others = each.findings
+    .filter((finding) => finding.kind !== 'advice' && !told.includes(finding))
+    .map((finding) => findingView(run, each, finding, { brief: false }));
+  const advice = findingsIn(each, 'advice');
+  const isMissing =
+    metric !== null && !Object.hasOwn({ ...each.base?.metrics, ...each.head?.metrics, ...each.timing }, metric);
   const trend = trendExplorer(trends, [each], { metric });
   return [
     h(
@@ -130,7 +140,7 @@ export function casePage(run: Run, trends: Trends, each: Case, metric: string | 
     h(
       'div',
       'card',
-      h('div', 'case-title', verdictBadge(each.verdict), h('h1', { tabindex: '-1' }, breakable(each.id))),
+      h('div', 'case-title', verdictBadge(each), h('h1', { tabindex: '-1' }, breakable(each.id))),
       each.error !== undefined && errorText(each.error),
       each.head &&
         facts({
@@ -142,14 +152,17 @@ export function casePage(run: Run, trends: Trends, each: Case, metric: string | 
         }),
       notes.length > 0 && h('ul', 'caveats', notes),
     ),
+    isMissing && h('p', 'card empty notice', h('code', {}, metric), ' was not measured in this case.'),
+    causes.length > 0 && section('causes', 'Why it failed', false, h('div', 'card', causes)),
     tiles(each),
-    findingSection('Findings', false),
+    others.length > 0 &&
+      section('findings', causes.length > 0 ? 'Other findings' : 'Findings', false, h('div', 'card', others)),
+    advice.length > 0 && section('advice', 'Advice', false, h('div', 'card', adviceList(run, each, advice))),
     ratioSection([each]),
-    trend && section('trend', 'Trend', false, trend),
-    frameSection([each]),
-    pictureSection(each),
-    findingSection('Advice', true),
     profileSection(run, each),
-    metricSection(each),
+    trend && section('trend', 'Trend', false, trend),
+    frameSection([each], null),
+    pictureSection(each),
+    metricSection(each, metric),
   ];
 }

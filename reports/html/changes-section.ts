@@ -1,9 +1,11 @@
 import { plural } from '../../harness/model/format.js';
 import type { Case, Finding, Run } from '../../harness/model/result.js';
-import { caseErrors, caseNotes, failureGroups, findingsIn, type Role, remarks } from '../digest.js';
+import { caseErrors, caseNotes, failureGroups, type Role, remarks } from '../digest.js';
 import { nextSteps, rerunCommand } from '../next-steps.js';
+import { casesThat } from '../outcome.js';
+import { diagnosisViews } from './diagnoses.js';
 import { type Child, h } from './dom.js';
-import { findingView, ROLE_LOOKS } from './findings.js';
+import { adviceList, findingView, ROLE_LOOKS } from './findings.js';
 import { badge, caseLink, disclosure, prose, section, type Tone } from './parts.js';
 
 const MOST_FINDINGS = 3;
@@ -28,7 +30,7 @@ function card(tone: Tone, word: string, title: Child, ...content: Child[]): HTML
   return h('article', 'card', h('header', {}, badge(tone, word), h('h3', {}, title)), content);
 }
 
-export const errorText = (text: string) => h('pre', 'error', text);
+export const errorText = (text: string) => h('pre', 'error', prose(text));
 
 function findingCard(run: Run, role: Role, [each, ...others]: Case[], findings: Finding[]): Child {
   if (!each) return false;
@@ -49,6 +51,15 @@ function remarkCards(run: Run, role: Role): Child[] {
   return remarks(run.cases, role).map(({ cases, findings }) => findingCard(run, role, cases, findings));
 }
 
+function undecidedCard(run: Run): Child {
+  const open = casesThat(run, 'undecided');
+  const text = 'Nothing failed in them, but their times were too noisy or too few to rule out a slowdown.';
+  return (
+    open.length > 0 &&
+    card('warn', 'Undecided', plural(open.length, 'case'), h('p', 'finding', text), otherCases('In', open))
+  );
+}
+
 function folded(title: string, cards: Child[]): Child {
   return cards.length > 0 && disclosure([title, h('span', 'count', String(cards.length))], () => cards, 'fold');
 }
@@ -64,14 +75,17 @@ export function changesSection(run: Run): Child {
       card('warn', 'Error', each && caseLink(each.id), errorText(text), otherCases('Likewise', others)),
     ),
   ];
-  const failures = failureGroups(run.cases).map((group) =>
-    findingCard(run, 'failure', group, findingsIn(group[0], 'failure')),
+  const failures = failureGroups(run.cases).map(([each, ...others]) =>
+    card('bad', 'Failed', caseLink(each.id), diagnosisViews(run, each), otherCases('Likewise', others)),
   );
   const steps = nextSteps(run, rerunCommand(run)).map(({ when, command }) =>
     h('p', 'step', h('span', {}, when), h('code', {}, command)),
   );
   const [accepted, improved] = [remarkCards(run, 'accepted'), remarkCards(run, 'improved')];
-  const [changed, advice] = [remarkCards(run, 'changed'), remarkCards(run, 'advice')];
+  const changed = remarkCards(run, 'changed');
+  const advice = remarks(run.cases, 'advice').map(({ cases: [each, ...others], findings }) =>
+    card('info', 'Advice', caseLink(each.id), adviceList(run, each, findings), otherCases('Likewise', others)),
+  );
   const notes = caseNotes(run.cases).map(({ text, cases }) =>
     h('div', 'card', h('p', 'finding', prose(text)), otherCases('In', cases)),
   );
@@ -81,11 +95,13 @@ export function changesSection(run: Run): Child {
     : 'There are no baselines to compare the counts with yet.';
   return section(
     'changes',
-    run.verdict === 'error' ? 'What went wrong' : 'What changed',
+    run.verdict === 'error' && failures.length === 0 ? 'What went wrong' : 'What changed',
     false,
     isQuiet && h('p', 'card empty', quiet),
-    firstFew('errors', errors),
+    // A long error would push a failure off the first screen.
     firstFew('failures', failures),
+    firstFew('errors', errors),
+    undecidedCard(run),
     steps,
     firstFew('accepted costs', accepted),
     firstFew('improvements', improved),

@@ -13,7 +13,8 @@ import {
 import { formatValue } from '../../harness/instruments/metric-format.js';
 import { metricInfo } from '../../harness/instruments/metrics.js';
 import { type Child, h } from './dom.js';
-import { disclosure, type Table, table } from './parts.js';
+import { disclosure } from './parts.js';
+import { type Table, table } from './table.js';
 
 Chart.register(
   BarController,

@@ -1,11 +1,9 @@
-import { metricInfo } from '../../harness/instruments/metrics.js';
-import { type Location, place } from '../../harness/judge/leads.js';
+import { type Location, leadsOf } from '../../harness/judge/leads.js';
 import type { Case, Finding, Run } from '../../harness/model/result.js';
 import { type Role, roleOf } from '../digest.js';
-import { sourceUrl } from '../links.js';
 import { amount, movementOf, ratioOf, relativeChange } from '../wording.js';
 import { type Child, h } from './dom.js';
-import { badge, breakable, outLink, prose, type Tone } from './parts.js';
+import { badge, disclosure, lineLink, meaningOf, prose, type Tone } from './parts.js';
 import { pictures } from './pictures.js';
 
 export const ROLE_LOOKS: Record<Role, { word: string; tone: Tone }> = {
@@ -26,8 +24,7 @@ function causeList(title: string, rows: { count: number; figure: string; what: C
 
 function causes(run: Run, each: Case, finding: Finding, most: number): Child {
   const { methods = [], sites = [], objects = [] } = finding;
-  const at = (location: Location) =>
-    outLink(sourceUrl(run.commit, location), h('code', {}, breakable(place(location))));
+  const at = (location: Location) => lineLink(run, location);
   const row = (count: number, what: Child) => ({ count, what, figure: amount(finding, each, count) });
   const lists = [
     causeList(
@@ -63,7 +60,7 @@ export function findingView(run: Run, each: Case, finding: Finding, { brief }: {
   const movement = movementOf(finding);
   const title = movement
     ? [
-        h('code', { class: 'metric', title: metricInfo(metric)?.meaning }, metric),
+        h('code', { class: 'metric', title: meaningOf(metric) }, metric),
         h('strong', 'movement', movement),
         h('span', `delta ${tone}`, ratioOf(finding, each) ?? relativeChange(base, head)),
       ]
@@ -76,4 +73,19 @@ export function findingView(run: Run, each: Case, finding: Finding, { brief }: {
     brief && finding.kind === 'picture' && pictures(each),
     causes(run, each, finding, brief ? 3 : 10),
   );
+}
+
+/** Advice in the order given, which is by what it could save. The user's line comes first, and the rest is folded. */
+export function adviceList(run: Run, each: Case, advice: Finding[]): HTMLElement {
+  const items = advice.map((finding) => {
+    const site = leadsOf(finding).find((lead) => lead.site)?.site;
+    const lists = causes(run, each, finding, 10);
+    return h(
+      'li',
+      'tone-info',
+      h('p', {}, site && [lineLink(run, site), ' '], prose(finding.message)),
+      lists && disclosure('Lines, objects and methods', () => lists, 'inline'),
+    );
+  });
+  return h('ol', 'advice', items);
 }

@@ -1,4 +1,5 @@
 import type { Scale } from 'chart.js';
+import { median, quantile } from 'simple-statistics';
 import { formatValue } from '../../harness/instruments/metric-format.js';
 import { formatMs } from '../../harness/model/format.js';
 import type { Case } from '../../harness/model/result.js';
@@ -7,6 +8,7 @@ import { type Mark, marksPlugin } from './chart-marks.js';
 import { color, dropDetachedCharts, figure, type Key, legend, plot, valueAxis } from './charts.js';
 import { type Child, fill, h } from './dom.js';
 import { picker, section } from './parts.js';
+import { recordPick } from './route.js';
 
 const BUDGET_MS = 1000 / 60;
 
@@ -46,12 +48,13 @@ function frameAxes(frames: number, hasStrip: boolean) {
 
 function timePlot({ head, base }: Case, frames: number, hasStrip: boolean): Child {
   const whole = head?.series?.['time.frame'];
-  if (!head || !whole) return false;
+  if (!head || !whole?.length) return false;
   const [script = [], before = []] = [head.series?.['time.cpu'], base?.series?.['time.frame']];
-  const p95 = head.metrics['time.frameP95'];
-  const marks: Mark[] = [{ axis: 'y', value: BUDGET_MS, color: 'bad', label: '16.7 ms (60 Hz)' }];
-  if (p95 !== undefined)
-    marks.push({ axis: 'y', value: p95, color: 'text', isDashed: true, label: `p95 ${formatMs(p95)}` });
+  const p95 = quantile(whole, 0.95);
+  const marks: Mark[] = [
+    { axis: 'y', value: BUDGET_MS, color: 'bad', label: '16.7 ms (60 Hz)' },
+    { axis: 'y', value: p95, color: 'text', isDashed: true, label: `p95 ${formatMs(p95)}` },
+  ];
   const { x, afterFit } = frameAxes(frames, hasStrip);
   const bars = { grouped: false, borderRadius: 2, maxBarThickness: 36 };
   const chart = plot('The time of each measured frame', 240, () => ({
@@ -158,19 +161,15 @@ function frameChart(each: Case, control: Child): HTMLElement {
   const frames = Math.max(0, ...shown.map(([, values]) => values.length));
 
   const metricOf = (name: string) => (isTime(name) ? name : `frame.${name}`);
-  const tail = [
-    'time.frame',
-    'time.frameP95',
-    'time.frameMax',
-    ...moved.filter(isHitch).map(([name]) => `peak.${name}`),
-  ];
-  const facts = tail.flatMap((metric) => {
-    const value = each.head?.metrics[metric];
-    return value === undefined
-      ? []
-      : h('span', {}, h('code', 'muted', metric), ' ', h('strong', {}, formatValue(metric, value)));
-  });
+  // A comparison's metrics sum up many loads, so the caption is worked out from the one that is drawn.
   const times = each.head?.series?.['time.frame'];
+  const tail = [
+    ...Object.entries(
+      times?.length ? { median: median(times), p95: quantile(times, 0.95), worst: largest(times) } : {},
+    ).map(([label, ms]) => [label, formatMs(ms)]),
+    ...moved.filter(isHitch).map(([name, values]) => [`peak.${name}`, formatValue(metricOf(name), largest(values))]),
+  ];
+  const facts = tail.map(([label, value]) => h('span', {}, h('span', 'muted', label), ' ', h('strong', {}, value)));
   const late = times && `${times.filter((ms) => ms > BUDGET_MS).length} of ${times.length} frames over 16.7 ms`;
   const plots = [timePlot(each, frames, counters.length > 0), counters.length > 0 && stripPlot(counters, frames)];
   return figure(h('div', 'controls', control, facts, late && h('span', 'muted', late)), plots, () => ({
@@ -186,8 +185,8 @@ function frameChart(each: Case, control: Child): HTMLElement {
   }));
 }
 
-/** It opens on the case that changed most or, among equals, on the one with the worst frame. */
-export function frameSection(cases: Case[]): Child {
+/** It opens on the `picked` case, or else on the one that changed most or, among equals, on the one with the worst frame. */
+export function frameSection(cases: Case[], picked: string | null): Child {
   const hasSeries = ({ head }: Case) =>
     Object.entries(head?.series ?? {}).some(
       ([name, values]) => (isTime(name) || Object.hasOwn(HITCHES, name)) && largest(values) > 0,
@@ -201,16 +200,17 @@ export function frameSection(cases: Case[]): Child {
     const ids = offered.map(({ id }) => id);
     const onPick = (id: string) => {
       show(offered[ids.indexOf(id)] ?? each);
+      recordPick('frames', { 'frames-of': id });
       dropDetachedCharts();
       holder.querySelector('select')?.focus();
     };
     fill(holder, frameChart(each, cases.length > 1 && picker('Case', ids, each.id, onPick)));
   };
-  show(first);
+  show(offered.find(({ id }) => id === picked) ?? first);
   return section(
     'frames',
     'Frame by frame',
-    'For an action, a strip shows which frames compiled, uploaded or stalled.',
+    'The frames of one load. For an action, a strip shows which frames compiled, uploaded or stalled.',
     holder,
   );
 }

@@ -1,19 +1,25 @@
-import type { Case, Commit } from '../../harness/model/result.js';
-import { commitUrl, shortHash } from '../links.js';
+import { metricInfo } from '../../harness/instruments/metrics.js';
+import { type Location, place } from '../../harness/judge/leads.js';
+import type { Case, Commit, Run } from '../../harness/model/result.js';
+import { commitUrl, shortHash, sourceUrl } from '../links.js';
+import { type Outcome, outcomeOf } from '../outcome.js';
 import { type Child, h } from './dom.js';
 import { caseHref } from './route.js';
+import { fitTables } from './table.js';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'info' | 'plain';
 
-export const VERDICTS: Record<Case['verdict'], { word: string; tone: Tone }> = {
+export const VERDICTS: Record<Outcome, { word: string; tone: Tone }> = {
   error: { word: 'Error', tone: 'warn' },
   fail: { word: 'Failed', tone: 'bad' },
+  undecided: { word: 'Undecided', tone: 'warn' },
   new: { word: 'New', tone: 'info' },
   pass: { word: 'Passed', tone: 'good' },
 };
 
 export const badge = (tone: Tone, text: string) => h('span', `badge ${tone}`, text);
-export const verdictBadge = (verdict: Case['verdict']) => badge(VERDICTS[verdict].tone, VERDICTS[verdict].word);
+export const lookOf = (each: Case) => VERDICTS[outcomeOf(each)];
+export const verdictBadge = (each: Case) => badge(lookOf(each).tone, lookOf(each).word);
 
 /** A long id breaks after its slashes. */
 export const breakable = (id: string): Child[] => id.split(/(?<=\/)/).map((part) => [part, h('wbr')]);
@@ -28,6 +34,12 @@ export function commitLink(commit: Commit | undefined): Child {
   return commit && [outLink(commitUrl(commit), h('code', {}, shortHash(commit))), commit.dirty && ' with changes'];
 }
 
+export const lineLink = (run: Run, location: Location) =>
+  outLink(sourceUrl(run.commit, location), h('code', {}, breakable(place(location))));
+
+/** What a metric means, for a tooltip, which can show no code. */
+export const meaningOf = (metric: string) => metricInfo(metric)?.meaning.replaceAll('`', '');
+
 /** A message, with its `quoted` parts as code. */
 export function prose(text: string): Child[] {
   return text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? h('code', 'quoted', part) : part));
@@ -37,7 +49,7 @@ export function section(id: string, title: string, lead: Child, ...content: Chil
   return h(
     'section',
     { id, 'aria-labelledby': `${id}-title` },
-    h('h2', { id: `${id}-title` }, title),
+    h('h2', { id: `${id}-title`, tabindex: '-1' }, title),
     lead && h('p', 'lead', lead),
     content,
   );
@@ -47,33 +59,8 @@ export function section(id: string, title: string, lead: Child, ...content: Chil
 export function disclosure(summary: Child, content: () => Child, className?: string): HTMLElement {
   const details = h('details', { class: className }, h('summary', {}, summary));
   details.addEventListener('toggle', () => details.append(h('div', {}, content())), { once: true });
+  details.addEventListener('toggle', fitTables);
   return details;
-}
-
-export interface Table {
-  label: string;
-  headings: string[];
-  rows: Child[][];
-  /** The columns that hold figures, from this one on. */
-  firstFigure?: number;
-}
-
-export function table({ label, headings, rows, firstFigure = headings.length }: Table): HTMLElement {
-  const align = (column: number) => (column >= firstFigure ? 'figure' : undefined);
-  const head = headings.map((heading, column) => h('th', { scope: 'col', class: align(column) }, heading));
-  const body = rows.map((cells) =>
-    h(
-      'tr',
-      {},
-      cells.map((cell, column) => h('td', { class: align(column) }, cell)),
-    ),
-  );
-  // Focusable, so that a keyboard can scroll a table that is wider than a phone.
-  return h(
-    'div',
-    { class: 'scroll', tabindex: '0', role: 'group', 'aria-label': label },
-    h('table', {}, h('thead', {}, h('tr', {}, head)), h('tbody', {}, body)),
-  );
 }
 
 export function picker(label: string, options: string[], chosen: string, onPick: (value: string) => void) {

@@ -13,6 +13,12 @@ async function pixelsOf(image: HTMLImageElement): Promise<Bitmap> {
   return context.getImageData(0, 0, width, height);
 }
 
+function pngOf({ width, height, data }: Bitmap): string {
+  const canvas = Object.assign(h('canvas'), { width, height });
+  canvas.getContext('2d')?.putImageData(new ImageData(new Uint8ClampedArray(data), width, height), 0, 0);
+  return canvas.toDataURL();
+}
+
 /** Compares thumbnails, as the gate does, and says what it found. */
 async function drawDifference(
   canvas: HTMLCanvasElement,
@@ -39,10 +45,26 @@ export function pictures({ base, head }: Case): Child {
   const before = image(base.picture, 'The last frame, as it was');
   const canvas = h('canvas', { role: 'img', 'aria-label': 'The pixels that differ, in red' });
   const outcome = h('span');
+  const views = h(
+    'div',
+    'pictures',
+    shot(before, 'Before'),
+    shot(after, 'After'),
+    shot(canvas, ['Difference: ', outcome]),
+  );
+  const full = head.picture;
   drawDifference(canvas, [before, after])
+    .then(async (text) => {
+      // A baseline keeps a thumbnail. Beside a sharp picture, its blur would look like a change.
+      if (before.naturalWidth < after.naturalWidth) {
+        after.src = pngOf(shrink(await pixelsOf(after), Math.max(before.naturalWidth, before.naturalHeight)));
+        views.append(shot(image(full, 'The last frame, as it is now, in full'), 'After, in full'));
+      }
+      return text;
+    })
     .catch(() => 'a picture cannot be read')
     .then((text) => outcome.append(text));
-  return h('div', 'pictures', shot(before, 'Before'), shot(after, 'After'), shot(canvas, ['Difference: ', outcome]));
+  return views;
 }
 
 export function pictureSection(each: Case): Child {

@@ -1,9 +1,8 @@
-import { place } from '../../harness/judge/leads.js';
 import type { Case, Run } from '../../harness/model/result.js';
-import { sourceUrl } from '../links.js';
 import { profileTables } from '../profile.js';
 import { type Child, h } from './dom.js';
-import { outLink, section, table } from './parts.js';
+import { lineLink, section } from './parts.js';
+import { table } from './table.js';
 
 export function profileSection(run: Run, each: Case): Child {
   const cards = profileTables(each).map(({ title, rows }) =>
@@ -14,12 +13,7 @@ export function profileSection(run: Run, each: Case): Child {
         label: title,
         headings: [title, 'Line', 'Amount', 'Share'],
         firstFigure: 2,
-        rows: rows.map(({ name, site, figure, share }) => [
-          name,
-          site && outLink(sourceUrl(run.commit, site), h('code', {}, place(site))),
-          figure,
-          share,
-        ]),
+        rows: rows.map(({ name, site, figure, share }) => [name, site && lineLink(run, site), figure, share]),
       }),
     ),
   );

@@ -1,11 +1,18 @@
 import { formatChange } from '../../harness/instruments/metric-format.js';
 import { formatRatio } from '../../harness/model/format.js';
 import type { Case, Timing } from '../../harness/model/result.js';
+import { formatDuration } from '../digest.js';
 import { timingsOf } from '../wording.js';
 import { type Child, h } from './dom.js';
-import { badge, caseLink, disclosure, section, type Tone, table } from './parts.js';
+import { badge, caseLink, disclosure, section, type Tone } from './parts.js';
+import { table } from './table.js';
 
-const TONES: Record<Timing['verdict'], Tone> = { slower: 'bad', faster: 'good', unsure: 'warn', same: 'plain' };
+export const TIME_TONES: Record<Timing['verdict'], Tone> = {
+  slower: 'bad',
+  faster: 'good',
+  unsure: 'warn',
+  same: 'plain',
+};
 const MOST_OPEN = 12;
 
 /** The interval on a logarithmic scale that reaches `reach` either side of no change, cut off at its ends. */
@@ -13,7 +20,7 @@ function intervalBar({ ratio, low, high, verdict }: Timing, reach: number): HTML
   const at = (value: number) => 50 + 50 * Math.max(-1, Math.min(1, Math.log(value) / reach));
   return h(
     'div',
-    { class: `interval ${TONES[verdict]}`, 'aria-hidden': 'true' },
+    { class: `interval ${TIME_TONES[verdict]}`, 'aria-hidden': 'true' },
     h('i', { style: `left: ${at(low)}%; width: ${at(high) - at(low)}%` }),
     h('b', { style: `left: ${at(ratio)}%` }),
   );
@@ -31,11 +38,11 @@ export function ratioSection(cases: Case[]): Child {
       rows: part.map(({ each, metric, timing }) => {
         const [base, head] = [each.base?.metrics[metric], each.head?.metrics[metric]];
         return [
-          [cases.length > 1 && h('div', {}, caseLink(each.id, metric)), h('code', {}, metric)],
+          [cases.length > 1 && h('div', {}, caseLink(each.id, metric)), h('code', { 'data-metric': metric }, metric)],
           [
-            badge(TONES[timing.verdict], timing.verdict),
+            badge(TIME_TONES[timing.verdict], timing.verdict),
             timing.moreSeconds !== undefined &&
-              h('div', 'muted', `needs about ${Math.ceil(timing.moreSeconds)} s more`),
+              h('div', 'muted', `needs about ${formatDuration(Math.ceil(timing.moreSeconds))} more`),
           ],
           intervalBar(timing, reach),
           h('strong', {}, formatRatio(timing.ratio)),

@@ -1,12 +1,48 @@
 /** The address holds the whole view, so that every case, trend and search can be linked to. */
-export function currentRoute(): { id: string | null; metric: string | null; search: string } {
-  const params = new URLSearchParams(location.hash.slice(1));
-  return { id: params.get('case'), metric: params.get('metric'), search: params.get('search') ?? '' };
+export interface Route {
+  /** The case whose page is open. */
+  id: string | null;
+  metric: string | null;
+  search: string;
+  /** On the overview: the section to show, and the cases picked under Trends and under Frame by frame. */
+  section: string | undefined;
+  trend: string | null;
+  frames: string | null;
+}
+
+const currentParams = () => new URLSearchParams(location.hash.slice(1));
+
+export function currentRoute(): Route {
+  const params = currentParams();
+  const picked = (name: string) => params.get(name) || null;
+  return {
+    id: picked('case'),
+    metric: picked('metric'),
+    search: picked('search') ?? '',
+    section: [...params].find(([, value]) => value === '')?.[0],
+    trend: picked('trend'),
+    frames: picked('frames-of'),
+  };
 }
 
 function href(params: Record<string, string>): string {
-  return `#${new URLSearchParams(params).toString().replaceAll('%2F', '/').replaceAll('%3D', '=')}`;
+  const text = new URLSearchParams(params).toString().replace(/=(?=&|$)/g, '');
+  return `#${text.replaceAll('%2F', '/').replaceAll('%3D', '=')}`;
 }
 
 export const caseHref = (id: string, metric?: string) => href(metric ? { case: id, metric } : { case: id });
 export const searchHref = (search: string) => (search ? href({ search }) : '#');
+
+const picks = () => Object.fromEntries([...currentParams()].filter(([, value]) => value !== ''));
+
+/** The overview as it is now, at one of its sections. */
+export const sectionHref = (section: string) => href({ [section]: '', ...picks() });
+
+/** Writes what a picker chose into the address. Back then leaves the page, and does not step through the choices. */
+export function recordPick(section: string, chosen: Record<string, string>): void {
+  history.replaceState(
+    history.state,
+    '',
+    href({ ...(currentRoute().id ? {} : { [section]: '' }), ...picks(), ...chosen }),
+  );
+}

@@ -1,12 +1,13 @@
 import { formatValue } from '../../harness/instruments/metric-format.js';
-import { metricInfo } from '../../harness/instruments/metrics.js';
 import { formatNumber } from '../../harness/model/format.js';
 import type { Case, Run } from '../../harness/model/result.js';
 import { isTime } from '../digest.js';
 import { figureOf, growthOf, rowsWith, type Scaling, scalings } from '../scaling.js';
+import { isTap } from './chart-pointer.js';
 import { color, figure, legend, plot, seriesColor, valueAxis } from './charts.js';
 import { type Child, h } from './dom.js';
-import { section } from './parts.js';
+import { navigate } from './navigation.js';
+import { meaningOf, section } from './parts.js';
 import { caseHref } from './route.js';
 
 const POINT_STYLES = ['circle', 'rectRot', 'triangle', 'rect'] as const;
@@ -47,7 +48,7 @@ function scalingChart(scaling: Scaling, { name, values }: NonNullable<Scaling['a
       onClick(event, _, chart) {
         const [hit] = event.native ? chart.getElementsAtEventForMode(event.native, 'nearest', {}, false) : [];
         const each = hit && rows[hit.datasetIndex]?.cases[hit.index];
-        if (each) location.hash = caseHref(each.id, metric);
+        if (each && !isTap()) navigate(caseHref(each.id, metric));
       },
       scales: {
         x: {
@@ -84,7 +85,7 @@ function scalingChart(scaling: Scaling, { name, values }: NonNullable<Scaling['a
     return { color: seriesColor(index), label: [label || scaling.scenario, growth && h('em', {}, growth)] };
   });
   const caption = [
-    h('code', { title: metricInfo(metric)?.meaning }, metric),
+    h('code', { title: meaningOf(metric) }, metric),
     h('span', 'muted', ` against ${name}${isLogarithmic ? ', log scale' : ''}`),
   ];
   return figure(caption, [chart, legend(keys)], () => ({

@@ -1,5 +1,6 @@
 import { redrawCharts } from './charts.js';
 import { h } from './dom.js';
+import { recall, remember } from './storage.js';
 
 function themeButton(): HTMLElement {
   const button = h('button', { type: 'button', class: 'theme', 'aria-label': 'Dark theme', title: 'Dark theme' });
@@ -9,9 +10,15 @@ function themeButton(): HTMLElement {
     redrawCharts();
   };
   const system = matchMedia('(prefers-color-scheme: dark)');
-  system.addEventListener('change', () => apply(system.matches));
-  button.addEventListener('click', () => apply(button.ariaPressed !== 'true'));
-  apply(system.matches);
+  const follow = () => apply((recall('localStorage', 'theme') || (system.matches && 'dark')) === 'dark');
+  system.addEventListener('change', follow);
+  button.addEventListener('click', () => {
+    const isDark = button.ariaPressed !== 'true';
+    // Choosing the system's theme goes back to following it.
+    remember('localStorage', 'theme', isDark === system.matches ? '' : isDark ? 'dark' : 'light');
+    follow();
+  });
+  follow();
   return button;
 }
 
@@ -24,7 +31,7 @@ export function topBar(sections: string[]): { bar: HTMLElement; input: HTMLInput
     'aria-keyshortcuts': '/',
   });
   addEventListener('keydown', (event) => {
-    if (event.key !== '/' || event.target === input) return;
+    if (event.key !== '/' || event.target instanceof HTMLInputElement) return;
     event.preventDefault();
     input.focus();
   });

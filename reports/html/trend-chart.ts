@@ -6,8 +6,9 @@ import { commitUrl, shortHash } from '../links.js';
 import { describeChange } from '../shifts.js';
 import { clip } from '../wording.js';
 import { type Mark, marksPlugin } from './chart-marks.js';
+import { isTap, markersPlugin } from './chart-pointer.js';
 import { color, figure, type Key, legend, plot, seriesColor, valueAxis } from './charts.js';
-import { type Child, h } from './dom.js';
+import { type Child, fill, h } from './dom.js';
 import { badge, commitLink, formatDate, outLink } from './parts.js';
 
 const NAMED_LINES = 4;
@@ -43,12 +44,13 @@ function changeMarks(metric: string, all: Series[]): Mark[] {
 }
 
 export function changeSummary(trends: Trends, metric: string, change: Series['changes'][number]) {
-  const { figures, when, range, newBrowser } = describeChange(trends, metric, change);
+  const { figures, when, range, commit, newBrowser } = describeChange(trends, metric, change);
   return {
     figures: h('strong', change.after > change.before ? 'bad' : 'good', figures),
     when,
     commits: [
       range && outLink(range.url, h('code', {}, range.label)),
+      commit?.subject && ` ${commit.subject}`,
       newBrowser && ` with the upgrade to ${newBrowser}`,
     ],
   };
@@ -71,6 +73,14 @@ export function trendChart(trends: Trends, id: string, metric: string, all: Seri
   const dates = dateOf(last).getTime() - dateOf(first).getTime() < 86_400_000 ? MINUTE : DAY;
   const runOf = (line = 0, index = 0) => runs[lines[line]?.points[index]?.x ?? -1];
   const label = `${id}: ${metric} over ${plural(samples.length, 'run')}`;
+  const markers = all.flatMap(({ changes }, datasetIndex) =>
+    changes.map(({ at }) => ({
+      value: at - 0.5,
+      datasetIndex,
+      index: lines[datasetIndex]?.points.findIndex(({ x }) => x === at) ?? 0,
+    })),
+  );
+  const tapped = h('p', 'changes tapped');
 
   const chart = plot(label, 280, () => ({
     type: 'line',
@@ -94,13 +104,15 @@ export function trendChart(trends: Trends, id: string, metric: string, all: Seri
     },
     options: {
       layout: { padding: { top: 22, right: 10 } },
-      interaction: { mode: 'nearest', intersect: false },
+      interaction: { mode: 'marked', intersect: false },
       onHover(_, [hit], { canvas }) {
         canvas.style.cursor = hit && commitUrl(runOf(hit.datasetIndex, hit.index)?.commit) ? 'pointer' : '';
       },
       onClick(_, [hit]) {
-        const url = hit && commitUrl(runOf(hit.datasetIndex, hit.index)?.commit);
-        if (url) window.open(url, '_blank', 'noreferrer');
+        const { commit } = (hit && runOf(hit.datasetIndex, hit.index)) ?? {};
+        const url = commitUrl(commit);
+        if (isTap()) fill(tapped, commitLink(commit), commit?.subject && ` ${commit.subject}`);
+        else if (url) window.open(url, '_blank', 'noreferrer');
       },
       scales: {
         x: {
@@ -132,7 +144,7 @@ export function trendChart(trends: Trends, id: string, metric: string, all: Seri
         },
       },
     },
-    plugins: [marksPlugin([...changeMarks(metric, all).reverse(), ...upgrades])],
+    plugins: [marksPlugin([...changeMarks(metric, all).reverse(), ...upgrades]), markersPlugin(markers)],
   }));
 
   const keys: (Key | false)[] = [
@@ -148,7 +160,7 @@ export function trendChart(trends: Trends, id: string, metric: string, all: Seri
   });
   return figure(
     controls,
-    [chart, legend(keys.filter((key) => key !== false)), told.length > 0 && h('ul', 'changes', told)],
+    [chart, tapped, legend(keys.filter((key) => key !== false)), told.length > 0 && h('ul', 'changes', told)],
     () => ({
       label,
       headings: ['Date', 'Commit', 'Conditions', metric],

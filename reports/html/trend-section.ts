@@ -7,18 +7,25 @@ import { mainMetrics } from '../scaling.js';
 import { recentShifts } from '../shifts.js';
 import { dropDetachedCharts } from './charts.js';
 import { type Child, fill, h } from './dom.js';
-import { caseLink, disclosure, picker, section, table } from './parts.js';
+import { caseLink, disclosure, picker, section } from './parts.js';
+import { type Route, recordPick } from './route.js';
+import { table } from './table.js';
 import { changeSummary, trendChart } from './trend-chart.js';
 
 const MOST_SHIFTS = 8;
 
+const isLong = (all: Series[]) => all.length > 1 || all.some(({ values }) => values.length > 1);
+
 /** A trend chart with its pickers. It opens on `wanted` if that was measured, else on what matters most in the case. */
-export function trendExplorer(trends: Trends, cases: Case[], wanted: { id?: string; metric?: string | null }): Child {
+export function trendExplorer(
+  trends: Trends,
+  cases: Case[],
+  wanted: { id?: string | null; metric?: string | null },
+): Child {
   const seriesById = new Map(trends.cases.map(({ id, metrics }) => [id, metrics]));
-  const hasPast = (all: Series[]) => all.length > 1 || all.some(({ values }) => values.length > 1);
-  const offered = cases.filter(({ id }) => Object.values(seriesById.get(id) ?? {}).some(hasPast));
+  const offered = cases.filter(({ id }) => Object.values(seriesById.get(id) ?? {}).some(isLong));
   const holder = h('div', 'explorer');
-  const show = (id: string | undefined, preferred: string | null | undefined, focus?: number) => {
+  const show = (id: string | null | undefined, preferred: string | null | undefined, focus?: number) => {
     const each = offered.find((it) => it.id === id) ?? offered[0];
     const byMetric = seriesById.get(each?.id ?? '');
     if (!each || !byMetric) return;
@@ -33,19 +40,26 @@ export function trendExplorer(trends: Trends, cases: Case[], wanted: { id?: stri
       picker('Metric', names, metric, (next) => show(each.id, next, 0)),
       ids.length > 1 && picker('Case', ids, each.id, (next) => show(next, metric, 1)),
     ];
-    fill(holder, trendChart(trends, each.id, metric, byMetric[metric] ?? [], h('div', 'controls', controls)));
+    const lacking = (id && id !== each.id && id) || (preferred !== metric && preferred);
+    const notice = !!lacking && h('span', 'notice', h('code', {}, lacking), ' has no history here.');
+    holder.dataset.metric = metric;
+    fill(holder, trendChart(trends, each.id, metric, byMetric[metric] ?? [], h('div', 'controls', controls, notice)));
     dropDetachedCharts();
-    if (focus !== undefined) holder.querySelectorAll('select')[focus]?.focus();
+    if (focus === undefined) return;
+    holder.querySelectorAll('select')[focus]?.focus();
+    recordPick('trends', ids.length > 1 ? { trend: each.id, metric } : { metric });
   };
   show(wanted.id, wanted.metric);
   return holder.hasChildNodes() && holder;
 }
 
-export function trendSection(run: Run, trends: Trends): Child {
+export function trendSection(run: Run, trends: Trends, { trend, metric }: Route): Child {
   if (trends.cases.length === 0) return false;
   const shifts = recentShifts(trends);
   const [worst] = worstFirst(run.cases).filter((each) => each.verdict === 'fail' && each.head);
-  const explorer = trendExplorer(trends, run.cases, worst ?? shifts[0] ?? {});
+  const hasPast = (id: string) => Object.values(trends.cases.find((it) => it.id === id)?.metrics ?? {}).some(isLong);
+  const usual = worst && hasPast(worst.id) ? { id: worst.id } : (shifts[0] ?? {});
+  const explorer = trendExplorer(trends, run.cases, trend || metric ? { id: trend, metric } : usual);
   if (!explorer) {
     const hint = 'The history has no earlier run of these cases. Trends and change points appear here once it has.';
     return section('trends', 'Trends', false, h('p', 'card empty', hint));

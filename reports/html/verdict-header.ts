@@ -1,12 +1,12 @@
 import { formatNumber, plural } from '../../harness/model/format.js';
 import type { Case, Run } from '../../harness/model/result.js';
 import { adapterName, formatDuration, groupBy, timeCaveats } from '../digest.js';
-import { headline } from '../outcome.js';
+import { headline, outcomeOf, runOutcome } from '../outcome.js';
 import { type Child, h } from './dom.js';
-import { commitLink, formatDate, prose, VERDICTS } from './parts.js';
+import { commitLink, formatDate, lookOf, prose, VERDICTS } from './parts.js';
 import { caseHref, searchHref } from './route.js';
 
-const SYMBOLS = { pass: '✓', fail: '✕', error: '!' };
+const SYMBOLS = { pass: '✓', fail: '✕', error: '!', undecided: '?' };
 
 export function facts(rows: Record<string, Child>): HTMLElement {
   const items = Object.entries(rows).map(
@@ -17,11 +17,11 @@ export function facts(rows: Record<string, Child>): HTMLElement {
 
 /** A square for each case, as a shortcut for a pointer. The table of cases has the same links for a keyboard. */
 function caseMap(cases: Case[]): HTMLElement {
-  const square = ({ id, verdict }: Case) =>
+  const square = (each: Case) =>
     h('a', {
-      class: VERDICTS[verdict].tone,
-      href: caseHref(id),
-      title: `${id}: ${VERDICTS[verdict].word}`,
+      class: lookOf(each).tone,
+      href: caseHref(each.id),
+      title: `${each.id}: ${lookOf(each).word}`,
       tabindex: '-1',
     });
   const groups = [...groupBy(cases, (each) => each.scenario).values()].map((group) => h('span', {}, group.map(square)));
@@ -30,9 +30,9 @@ function caseMap(cases: Case[]): HTMLElement {
 
 export function verdictHeader(run: Run): HTMLElement {
   const { commit, sides, shard, cases, environment } = run;
-  const { tone } = VERDICTS[run.verdict];
+  const { tone } = VERDICTS[runOutcome(run)];
   const tallies = Object.entries(VERDICTS).map(([verdict, look]) => {
-    const count = cases.filter((each) => each.verdict === verdict).length;
+    const count = cases.filter((each) => outcomeOf(each) === verdict).length;
     const word = look.word.toLowerCase();
     const label = verdict === 'error' && count > 1 ? 'errors' : word;
     return count > 0 && h('a', { href: searchHref(`is:${word}`) }, h('b', look.tone, formatNumber(count)), label);
@@ -47,7 +47,7 @@ export function verdictHeader(run: Run): HTMLElement {
     h(
       'div',
       'verdict-main',
-      h('span', { class: 'symbol', 'aria-hidden': 'true' }, SYMBOLS[run.verdict]),
+      h('span', { class: 'symbol', 'aria-hidden': 'true' }, SYMBOLS[runOutcome(run)]),
       h('div', 'verdict-text', h('h1', { tabindex: '-1' }, headline(run)), subtitle && h('p', 'muted', subtitle)),
       h('div', 'tallies', tallies),
       cases.length > 1 && caseMap(cases),

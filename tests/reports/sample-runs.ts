@@ -179,3 +179,30 @@ export function nights() {
     ),
   );
 }
+
+/** A comparison with a slower, a faster and an undecided case. Its worst frame is not that of the load it kept. */
+export function comparison() {
+  const time = (ratio, verdict, more) => ({
+    ratio,
+    low: ratio * 0.95,
+    high: ratio * 1.05,
+    pairs: 11,
+    verdict,
+    ...more,
+  });
+  const timed = (each, frame) => ({
+    ...each,
+    base: measurement(
+      { ...(each.base ?? each.head).metrics, 'time.frame': 6 / frame.ratio },
+      { picture: each.base?.picture },
+    ),
+    head: { ...each.head, metrics: { ...each.head.metrics, 'time.frame': 6, 'time.frameMax': 22 } },
+    timing: { 'time.frame': frame },
+  });
+  const cases = [
+    timed(yardCase(), time(1.29, 'slower')),
+    timed(sampleCase('quick', { 'frame.draws': 190 }), time(0.5, 'faster')),
+    timed(sampleCase('noisy', { 'frame.draws': 190 }), time(0.75, 'unsure', { high: 1.2, moreSeconds: 5434 })),
+  ];
+  return sampleRun(cases, { sides: { base: 'main', head: 'HEAD' } });
+}

@@ -17,21 +17,22 @@ export function reportBrowser() {
     browser = await launchBrowser({ executable: await resolveBrowser(), gpu: 'swiftshader' });
   });
   afterEach(async () => {
-    await page?.close();
+    await page?.evaluate(() => localStorage.clear());
     expect(complaints).toEqual([]);
   });
   afterAll(() => browser?.close());
 
-  return async (run, { earlier = [], hash = '', width = 1280, scheme = 'light' } = {}) => {
+  return async (run, { earlier = [], hash = '', width = 1280, scheme = 'light', hasTouch = false } = {}) => {
     const app = { script: readBundle('report.js'), style: readBundle('report.css') };
     const project = createProject({ 'report.html': htmlReport(run, trendsOf(run, earlier), app) });
     complaints = [];
+    await page?.close();
     page = await browser.newPage();
     page.on('pageerror', (error) => complaints.push(error.message));
     page.on('console', (message) => complaints.push(message.text()));
     page.on('request', (request) => /^(file|data):/.test(request.url()) || complaints.push(request.url()));
     await page.setOfflineMode(true);
-    await page.setViewport({ width, height: 900 });
+    await page.setViewport({ width, height: 900, hasTouch });
     await page.emulateMediaFeatures([{ name: 'prefers-color-scheme', value: scheme }]);
     await page.goto(pathToFileURL(project.path('report.html')) + hash);
     await page.waitForSelector('h1');

@@ -23,16 +23,24 @@ const passing = sampleRun(
 const timing = { 'time.frame': { ratio: 1.29, low: 1.24, high: 1.35, pairs: 11, verdict: 'slower' } };
 const compared = sampleRun([{ ...yardCase(), timing }], { sides: { base: 'main', head: 'HEAD' } });
 
-it('opens on the verdict and the worst change, with its methods, lines and objects', async () => {
+it("opens on the verdict and the worst change, from the user's line, with the engine's lines folded away", async () => {
   const page = await open(failing);
   expect(await textsOf(page, 'h1')).toEqual(['5 of 9 cases failed']);
   expect(await textsOf(page, '#changes h3')).toEqual(['mesh-depth/variant=batched/n=500', 'yard/action=orbit']);
-  expect(await textsOf(page, '#changes article:nth-of-type(2) .causes li')).toEqual([
+  const yard = '#changes article:nth-of-type(2)';
+  expect(await textsOf(page, `${yard} :is(.sentence, .evidence li)`)).toEqual([
+    'yard.ts:41 30 more draws a frame, from mesh fence, which is added here.',
+    'frame.draws 120 → 150 +25%',
+  ]);
+  expect(await page.$eval(yard, (card) => card.textContent)).not.toContain('node_modules');
+  await page.click(`${yard} summary`);
+  await page.waitForSelector('.causes');
+  expect(await textsOf(page, `${yard} .causes li`)).toEqual([
     'node_modules/three/src/draw.js:15 drawElementsvia src/main.ts:12+30',
     'mesh fenceadded at yard.ts:41+30',
     'drawElements+30',
   ]);
-  expect(await page.$eval('.causes a', (link) => link.href)).toBe(
+  expect(await page.$eval('.sentence a', (link) => link.href)).toBe(
     `${REPOSITORY_URL}/blob/${hashOf(40)}/renderer/mesh/mesh-batcher.ts#L58`,
   );
 });
