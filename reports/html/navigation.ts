@@ -66,8 +66,8 @@ export function navigate(href: string, { replaces = false, movesFocus = true } =
 }
 
 function followLink(event: MouseEvent): void {
-  const href = event.target instanceof Element && event.target.closest('a')?.getAttribute('href');
-  if (!href || !href.startsWith('#') || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  const href = event.target instanceof Element ? event.target.closest('a')?.getAttribute('href') : undefined;
+  if (!href?.startsWith('#') || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   const { id, search } = currentRoute();
   const section = id || search ? null : document.querySelector(`section[id="${CSS.escape(href.slice(1))}"]`);
