@@ -7,7 +7,14 @@ export interface Reference {
   causes?: CauseDigest;
   /** The browser and system that a baseline was made with. */
   madeWith?: string;
+  /** The `COUNTING_RULES` that it was made under. Absent for the first. */
+  rules?: number;
+  /** The name of the config file that recorded it, where that is known. */
+  config?: string;
 }
+
+/** Rises when a count that was wrong is corrected. */
+export const COUNTING_RULES = 2;
 
 /** Only the major version, so that a patch release of the browser does not rewrite every baseline. */
 export function madeWith({ browser, platform }: Environment): string {

@@ -19,6 +19,8 @@ export interface Counts {
   /** What each count could as well have been, had the page's periodic work begun at another moment. */
   otherPhases?: Record<string, number[]>;
   unsettled?: Unsettled;
+  /** What the page does that the first counting rules got wrong. */
+  corrections?: string[];
   notes: string[];
   /** What the page used that the harness cannot make repeat. */
   nondeterminism: string[];
@@ -58,6 +60,7 @@ export function mergeCounts(first: Counts, next: Counts, negligible = (_metric: 
     causes: first.causes ?? next.causes,
     otherPhases: first.otherPhases,
     unsettled: first.unsettled,
+    corrections: first.corrections,
     profile: first.profile ?? next.profile,
     advice: first.causes || !next.causes ? first.advice : next.advice,
     notes: [...new Set([...first.notes, ...next.notes])],

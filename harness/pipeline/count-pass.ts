@@ -20,6 +20,7 @@ export interface Detail extends Partial<Pick<LoadOptions, 'causes' | 'profile'>>
 interface Load {
   surface: Pick<Measurement, 'api' | 'adapter' | 'stoppedAt'>;
   unsettled?: Unsettled;
+  corrections: string[];
   nondeterminism: string[];
   parts: Derived[];
 }
@@ -89,6 +90,7 @@ async function load(
     return {
       surface,
       unsettled,
+      corrections: realms.flatMap((realm) => realm.corrections),
       nondeterminism: realms.flatMap((realm) => realm.nondeterminism),
       parts: [...parts, { notes }],
     };
@@ -106,6 +108,7 @@ function joinLoads(loads: [Load, ...Load[]], { causes = false, profile = false }
     measurement,
     loads: 1,
     unsettled: loads[0].unsettled,
+    corrections: [...new Set(loads[0].corrections)],
     ...(causes && { causes: Object.assign({}, ...parts.map((part) => part.causes)) }),
     ...(profile && { profile: Object.assign({}, ...parts.map((part) => part.tables)) }),
     otherPhases: Object.assign({}, ...parts.map((part) => part.otherPhases)),

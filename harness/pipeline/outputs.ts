@@ -8,6 +8,7 @@ import { buildTrends } from '../judge/trends.js';
 import type { Run } from '../model/result.js';
 import { historyEntry, readHistory, recordHistory } from '../store/history.js';
 import { writeResult } from '../store/results.js';
+import { markFinished } from '../store/unfinished.js';
 import { readBundle } from '../system/bundles.js';
 import { writeStored } from '../system/stored-file.js';
 
@@ -24,7 +25,9 @@ export async function writeOutputs(
   const { entries, skipped } = await readHistory(folders.history);
   const ownNotes = run.notes?.filter((note) => !note.startsWith('The history file '));
   if (ownNotes || skipped.length > 0) run.notes = [...(ownNotes ?? []), ...skipped];
-  await writeResult(join(folders.out, 'result.json'), run);
+  const result = join(folders.out, 'result.json');
+  await writeResult(result, run);
+  await markFinished(result);
 
   const trends = buildTrends(entry, entries);
   const reports = {

@@ -6,6 +6,7 @@ import { FramegateError, messageOf } from '../model/errors.js';
 import { type Environment, FORMAT, type Run } from '../model/result.js';
 import { runVerdict } from '../model/verdict.js';
 import { headCommit } from '../revisions/head-commit.js';
+import { markUnfinished } from '../store/unfinished.js';
 import { describeMachine, PLATFORM } from '../system/machine.js';
 import { loadProject, type Project } from '../targets/project.js';
 import type { Equipment } from './case-counter.js';
@@ -42,6 +43,7 @@ export async function withRunContext(
     platform: PLATFORM,
     machine: describeMachine(),
   };
+  await markUnfinished(join(out, 'result.json'), started);
   let pool: BrowserPool | undefined;
   let network: Network | undefined;
   let commit: Promise<Run['commit']> | undefined;

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { unescape as decodePath } from 'node:querystring';
 import {
   FlattenMap,
   isIgnored,
@@ -51,7 +52,8 @@ function place(path: string): { file: string; inPackage: boolean } {
 
 /** Resolves against the file on disk and not the URL, since a map may point above the folder that is served. */
 function sourcePath(source: string, mapFile: string): string {
-  const path = source.replaceAll('\\', '/');
+  // A source is a URL, so bundlers escape what is not ASCII in it.
+  const path = decodePath(source).replaceAll('\\', '/');
   // Bundlers such as webpack give paths from the project's root, behind a scheme and a name of their own.
   const fromRoot = /^(?!https?:|file:)[a-z][\w+.-]+:\/\/(?:@[^/]+\/)?[^/]*\/(.*?)(?:\?.*)?$/.exec(path)?.[1];
   if (fromRoot !== undefined) return posix.normalize(fromRoot);

@@ -23,6 +23,8 @@ const entrySchema = settingsObject({
   api: apiSchema,
   adapter: z.string(),
   madeWith: z.string(),
+  rules: z.int().optional(),
+  config: z.string().optional(),
   picture: z.string().optional(),
   counts: z
     .record(metricName, z.union([z.number(), range], { error: 'Expected a number, or [lowest, highest]' }))
@@ -41,7 +43,7 @@ const fileSchema = settingsObject({
 /** Parses a baseline file into references by case id. */
 export const baselineSchema = fileSchema.transform(({ cases, causes, pictures }, context) => {
   const references = new Map<string, Reference>();
-  for (const [id, { madeWith, picture, counts, ...rest }] of Object.entries(cases)) {
+  for (const [id, { madeWith, rules, config, picture, counts, ...rest }] of Object.entries(cases)) {
     if (picture !== undefined && !Object.hasOwn(pictures, picture)) {
       context.addIssue({ code: 'custom', path: ['cases', id, 'picture'], message: `"${picture}" is not in pictures` });
     }
@@ -53,7 +55,13 @@ export const baselineSchema = fileSchema.transform(({ cases, causes, pictures },
       ...(unstable.length > 0 && { unstable: Object.fromEntries(unstable) }),
       ...(picture !== undefined && { picture: pictures[picture] }),
     };
-    references.set(id, { measurement, madeWith, causes: Object.hasOwn(causes, id) ? causes[id] : undefined });
+    references.set(id, {
+      measurement,
+      madeWith,
+      rules,
+      config,
+      causes: Object.hasOwn(causes, id) ? causes[id] : undefined,
+    });
   }
   return references;
 });
@@ -67,12 +75,12 @@ export function formatBaseline(references: ReadonlyMap<string, Reference>): stri
   const file: z.input<typeof fileSchema> = {
     format: FORMAT,
     cases: Object.fromEntries(
-      sorted.map(([id, { madeWith = '', measurement }]) => {
+      sorted.map(([id, { madeWith = '', rules, config, measurement }]) => {
         const { api, adapter, picture, metrics, unstable, calls } = measurement;
         const counts = Object.fromEntries(
           Object.entries(metrics).map(([metric, value]) => [metric, unstable?.[metric] ?? value]),
         );
-        return [id, { api, adapter, madeWith, picture: picture && pictureKey(picture), counts, calls }];
+        return [id, { api, adapter, madeWith, rules, config, picture: picture && pictureKey(picture), counts, calls }];
       }),
     ),
     causes: Object.fromEntries(sorted.flatMap(([id, { causes }]) => (causes ? [[id, causes]] : []))),

@@ -1,10 +1,11 @@
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
-import { stat, writeFile } from 'node:fs/promises';
+import { readFile, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build, type Plugin } from 'esbuild';
 import { onExit } from 'signal-exit';
+import { glob } from 'tinyglobby';
 import { type CheckedConfig, configSchema } from '../config/config.js';
 import { FramegateError, messageOf } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
@@ -60,7 +61,10 @@ async function importConfig(file: string): Promise<unknown> {
 }
 
 /** Loads the named config, or the one in `cwd` if there is one. Paths in it are relative to its folder, `root`. */
-export async function loadConfig(cwd: string, named?: string): Promise<{ root: string; config: CheckedConfig }> {
+export async function loadConfig(
+  cwd: string,
+  named?: string,
+): Promise<{ root: string; config: CheckedConfig; configName?: string }> {
   const file = named === undefined ? CONFIG_NAMES.map((name) => join(cwd, name)).find(existsSync) : resolve(cwd, named);
   if (file === undefined) return { root: cwd, config: {} };
   if (!existsSync(file)) throw new FramegateError(`There is no config at ${file}. Check the path given to --config.`);
@@ -72,5 +76,18 @@ export async function loadConfig(cwd: string, named?: string): Promise<{ root: s
   });
   if (exported === undefined)
     throw new FramegateError(`The config ${file} exports nothing. Write \`export default { … }\`.`);
-  return { root: dirname(file), config: validate(configSchema, exported, `The config ${file}`) };
+  return {
+    root: dirname(file),
+    configName: basename(file),
+    config: validate(configSchema, exported, `The config ${file}`),
+  };
+}
+
+/** The names of the files in a folder that look like configs of framegate's. */
+export async function configsIn(root: string): Promise<string[]> {
+  const names = await glob('*{config,framegate}*.{js,mjs,cjs,ts,mts,cts}', { cwd: root });
+  const isConfig = async (name: string) =>
+    name.includes('framegate') || /['"]framegate['"]|\btargets:\s*\[/.test(await readFile(join(root, name), 'utf8'));
+  const kept = await Promise.all(names.map(isConfig));
+  return names.filter((_, index) => kept[index]);
 }

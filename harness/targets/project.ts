@@ -9,6 +9,8 @@ export interface Project {
   /** The config's folder, or else the current one. Baselines live here. */
   root: string;
   config: CheckedConfig;
+  /** The config's file in `root`, if there is one. */
+  configName?: string;
   /** What to measure, with each `target` a URL or a POSIX path from `root`. */
   wanted: CheckedPage[];
   /** The targets are the project's own, not ones named for this run. */
@@ -30,7 +32,7 @@ export async function loadProject(options: {
   targets?: readonly string[];
 }): Promise<Project> {
   const cwd = realpathSync(options.cwd ?? '.');
-  const { root, config } = await loadConfig(cwd, options.config);
+  const { root, config, configName } = await loadConfig(cwd, options.config);
   const normalise = (from: string, target: string) =>
     isUrl(target) ? target : posixPath(root, resolve(from, target)) || '.';
   const own = (config.targets ?? ['.'])
@@ -43,7 +45,7 @@ export async function loadProject(options: {
     return configured.length > 0 ? configured : [{ target }];
   });
   const isWhole = named.length === 0;
-  return { root, config, wanted: isWhole ? (config.targets ? own : []) : [...new Set(named)], isWhole };
+  return { root, config, configName, wanted: isWhole ? (config.targets ? own : []) : [...new Set(named)], isWhole };
 }
 
 /** "examples/water/index.html" is "examples-water". A URL's port is left out, since it changes. */

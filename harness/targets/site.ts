@@ -36,7 +36,7 @@ function remoteSite(address: string, path: string | undefined): Site {
     url: href,
     inputs: new Set(),
     read: (url) => readFrom(origin, url),
-    fileOf: (url) => (url.startsWith(`${origin}/`) ? new URL(url).pathname.slice(1) || 'index.html' : url),
+    fileOf: (url) => (url.startsWith(`${origin}/`) ? pathOf(url).slice(1) || 'index.html' : url),
     close() {},
   };
 }

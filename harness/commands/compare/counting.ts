@@ -1,7 +1,9 @@
 import { adapterFolder } from '../../browser/adapter.js';
+import { formatChange } from '../../instruments/metric-format.js';
 import { withNotes } from '../../judge/case.js';
+import { type CountRules, judgeCounts } from '../../judge/counts.js';
 import { type Intent, judgeSides } from '../../judge/side-by-side.js';
-import type { Case } from '../../model/result.js';
+import type { Case, Measurement } from '../../model/result.js';
 import { countJudgeConfirm } from '../../pipeline/counting.js';
 import type { RunContext } from '../../pipeline/run-context.js';
 import { Baselines } from '../../store/baselines.js';
@@ -26,6 +28,17 @@ async function readBaselines({ head }: Match, stores: Sides<Baselines>): Promise
   return { head: await find(stores.head), base: await find(stores.base).catch(() => undefined) };
 }
 
+/** Small rises, each within the slack of the one before, add up to one that `run` would fail. */
+function describeDrift({ verdict, head }: Case, baseline: Measurement | undefined, rules: CountRules): string[] {
+  const past =
+    verdict === 'pass' && head && baseline ? judgeCounts(head, baseline, rules).filter(({ fails }) => fails) : [];
+  const changes = past.map(({ metric = '', base = 0, head = 0 }) => `${metric} ${formatChange(metric, base, head)}`);
+  if (changes.length === 0) return [];
+  return [
+    `It passes against the base, but is past the slack of its committed baseline, so \`run\` would fail: ${changes.slice(0, 3).join(', ')}.`,
+  ];
+}
+
 /** A case that the base lacks is new, unless the base should have had it. */
 function withAbsence(judged: Case, match: Match, baseLabel: string, isNamed: boolean): Case {
   const absence = absenceOf(match, baseLabel);
@@ -44,14 +57,17 @@ export function countSides(context: RunContext, matches: Match[], sides: Sides<S
     tolerances: sides.head.config.tolerances ?? {},
     explain: rules.explain,
     isComparison: true,
-    // Baselines matter only where they may show that a cost is intended.
-    readStored: async (match, { verdict }) =>
-      verdict === 'fail' || verdict === 'error' ? readBaselines(match, stores) : undefined,
+    // A damaged baseline is an error only where it might have shown that a cost is intended.
+    readStored: (match, { verdict }) =>
+      readBaselines(match, stores).catch((error) =>
+        verdict === 'fail' || verdict === 'error' ? Promise.reject(error) : undefined,
+      ),
     judge(match, head, baselines = {}, judging) {
       const { planned } = match.head;
       const isNamed = rules.isAccepted(planned.id);
       const judged = judgeSides(planned, { base: match.base?.counts, head }, { isNamed, baselines }, judging);
-      return withAbsence(judged, match, sides.base.label, isNamed);
+      const drift = describeDrift(judged, baselines.head, { ...head, ...judging, kind: planned.kind });
+      return withAbsence(withNotes(judged, ...drift), match, sides.base.label, isNamed);
     },
     describeUngated: (metrics) => `The base did not measure ${metrics}, which cannot be compared.`,
   });

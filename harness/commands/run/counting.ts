@@ -2,6 +2,7 @@ import { adapterFolder } from '../../browser/adapter.js';
 import { judgeCase, withFindings, withNotes } from '../../judge/case.js';
 import { unstableMetrics } from '../../judge/counts.js';
 import { madeWith, type Reference } from '../../model/baseline.js';
+import type { Counts } from '../../model/counts.js';
 import type { PlannedCase } from '../../model/planned-case.js';
 import type { Case, Finding } from '../../model/result.js';
 import { CaseCounter } from '../../pipeline/case-counter.js';
@@ -31,15 +32,24 @@ const NO_BASELINE: Finding = {
 const describeUngated = (metrics: string) =>
   `The baseline lacks ${metrics}, which cannot gate yet. Run with --update to start gating them.`;
 
-/** A difference may come from another browser than the baseline's. */
-function withBrowserNote(judged: Case, baseline: Reference, now: string): Case {
+/** What besides an edit may make a case differ from its baseline. */
+function otherExplanations(baseline: Reference, now: string, { corrections = [] }: Partial<Counts> = {}): string[] {
+  const isCorrected = baseline.rules === undefined && corrections.length > 0;
+  return [
+    baseline.madeWith !== now &&
+      `The baseline was made with ${baseline.madeWith}, and this is ${now}, which may explain a difference.`,
+    isCorrected &&
+      `The baseline is from before framegate corrected ${corrections.join(' and ')}. If the page is unchanged, run with --update.`,
+  ].filter((note) => note !== false);
+}
+
+function withExplanations(judged: Case, notes: string[]): Case {
   const differs = ({ kind }: Finding) => kind === 'count' || kind === 'picture';
-  if (baseline.madeWith === now || !judged.findings.some(differs)) return judged;
-  const note = `The baseline was made with ${baseline.madeWith}, and this is ${now}, which may explain a difference.`;
+  if (!judged.findings.some(differs)) return judged;
   const findings = judged.findings.map((each) =>
-    differs(each) ? { ...each, message: `${each.message} ${note}` } : each,
+    differs(each) ? { ...each, message: [each.message, ...notes].join(' ') } : each,
   );
-  return withNotes({ ...judged, findings }, note);
+  return withNotes({ ...judged, findings }, ...notes);
 }
 
 /** Counts the cases and judges them against their expectations and baselines. */
@@ -62,7 +72,8 @@ export async function countAndJudge(
   });
   const now = madeWith(await context.environment);
   return counted.map(({ head: counter, stored: baseline, judged }) => {
-    if (baseline) return { counter, baseline, judged: withBrowserNote(judged, baseline, now) };
+    if (baseline)
+      return { counter, baseline, judged: withExplanations(judged, otherExplanations(baseline, now, counter.counts)) };
     return { counter, judged: ci && !update && judged.head ? withFindings(judged, [NO_BASELINE]) : judged };
   });
 }

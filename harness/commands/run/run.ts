@@ -57,7 +57,7 @@ async function runPlan(context: RunContext, plan: Plan, options: RunOptions): Pr
     baselines,
     knowsAllCases ? adapters : new Set(),
     plan.cases,
-    context.project.isWhole,
+    context.project,
   );
   const orphanIds = [...new Set(orphans.map(({ id }) => id))];
 

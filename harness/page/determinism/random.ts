@@ -1,13 +1,18 @@
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
+import { corrections } from '../hooks/corrections.js';
+import { installSeed } from './realm-seed.js';
 
 /** Each stream starts far from the others, and far from the first outputs, which a small seed leaves poorly mixed. */
 const STREAMS = ['page', 'packages', 'scenario'] as const;
 
-export function randomStream(name: (typeof STREAMS)[number]): () => number {
-  const generator = xoroshiro128plus(1);
+export function randomStream(name: (typeof STREAMS)[number], seed = 1): () => number {
+  const generator = xoroshiro128plus(seed | 0);
   for (let jump = 0; jump <= STREAMS.indexOf(name); jump++) generator.jump();
-  return () => uniformFloat64(generator);
+  return () => {
+    if (seed !== 1) corrections.add('`Math.random` in a worker or frame');
+    return uniformFloat64(generator);
+  };
 }
 
 /**
@@ -15,6 +20,7 @@ export function randomStream(name: (typeof STREAMS)[number]): () => number {
  * making one more id does not reshuffle the page's random scene.
  */
 export function installRandom(): void {
-  Math.random = randomStream('page');
-  Object.defineProperty(Math, 'RANDOM', { value: randomStream('packages') });
+  const seed = installSeed();
+  Math.random = randomStream('page', seed);
+  Object.defineProperty(Math, 'RANDOM', { value: randomStream('packages', seed) });
 }

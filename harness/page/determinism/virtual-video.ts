@@ -1,4 +1,5 @@
 // A video plays on the virtual clock. The browser's own playback is held at a rate of 0, and is moved by seeking.
+import { corrections } from '../hooks/corrections.js';
 import { after, lookUp, patch, patchGetter, patchSetter } from '../hooks/patch.js';
 import type { PendingWork } from '../settling/pending-work.js';
 import type { Clock } from './clock.js';
@@ -33,6 +34,7 @@ class Playback {
     readonly pending: PendingWork,
     readonly setters: Setters,
   ) {
+    corrections.add('the frames of a video');
     setters.defaultPlaybackRate.call(video, 0);
     setters.playbackRate.call(video, 0);
     const on = (types: string[], listener: (event: Event) => void) => {

@@ -50,6 +50,7 @@ export function rangeBytes(data: BufferData, offset: number, length: number | un
 
 const utf8 = new TextEncoder();
 
+/** A line ends in one byte, however the file was checked out. */
 export function sourceBytes(source: string): number {
-  return utf8.encode(String(source)).length;
+  return utf8.encode(String(source).replaceAll('\r\n', '\n')).length;
 }

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
+import { inProcess } from '../../support/in-process.js';
 import { casesOf, leanConfig, PAINTER, pageScript } from '../../support/pages.js';
 import { createProject } from '../../support/project.js';
 
@@ -29,15 +30,17 @@ const names = Object.keys(PAGES).map((name) => `${name}.js`);
 const targets = names.map((target) =>
   target === 'video.js' ? { target, frames: { warmup: 30, measure: 6 }, ready: 'true' } : target,
 );
-const project = createProject({
-  'painter.js': PAINTER,
-  'v.js': 'export const V = 0;',
-  'clip.webm': readFileSync(new URL('../../fixtures/clip.webm', import.meta.url)),
-  'framegate.config.js': leanConfig(`targets: ${JSON.stringify(targets)}`),
-  ...Object.fromEntries(
-    Object.entries(PAGES).map(([name, body]) => [`${name}.js`, `import { V } from './v.js';\n${pageScript(body)}`]),
-  ),
-});
+const project = inProcess(
+  createProject({
+    'painter.js': PAINTER,
+    'v.js': 'export const V = 0;',
+    'clip.webm': readFileSync(new URL('../../fixtures/clip.webm', import.meta.url)),
+    'framegate.config.js': leanConfig(`targets: ${JSON.stringify(targets)}`),
+    ...Object.fromEntries(
+      Object.entries(PAGES).map(([name, body]) => [`${name}.js`, `import { V } from './v.js';\n${pageScript(body)}`]),
+    ),
+  }),
+);
 
 let [before, after] = [];
 beforeAll(async () => {
@@ -79,11 +82,13 @@ test('a video plays on the virtual clock, however slow the frames', () => {
 });
 
 test('init finds how long a page loads, and writes it', async () => {
-  const app = createProject({
-    'painter.js': PAINTER,
-    'index.html': '<!doctype html><body><script type="module" src="main.js"></script>',
-    'main.js': pageScript('loop((time) => paint(time < 2410 ? 1 : 9));'),
-  });
+  const app = inProcess(
+    createProject({
+      'painter.js': PAINTER,
+      'index.html': '<!doctype html><body><script type="module" src="main.js"></script>',
+      'main.js': pageScript('loop((time) => paint(time < 2410 ? 1 : 9));'),
+    }),
+  );
   expect((await app.framegate('init')).stdout).toContain('the config sets 160 frames');
   expect(app.read('framegate.config.ts')).toContain('frames: { warmup: 160 },');
 });

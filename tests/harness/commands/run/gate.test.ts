@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
 import * as countPass from '../../../../harness/pipeline/count-pass.js';
 import * as timingPass from '../../../../harness/timing/timing-pass.js';
@@ -162,4 +162,81 @@ test('times and tasks are recorded apart from counts, and fail only under a tole
   project.write({ 'framegate.config.ts': leanConfig("tolerances: { 'time.cpu': '50%' }") });
   expect((await project.framegate('run')).status).toBe(1);
   expect(failingMetrics(casesOf(project).row)).toEqual(['time.cpu']);
+});
+
+test("an update removes only its own config's baselines, also those that name no config", async () => {
+  fakeCounts();
+  const files = { 'a.js': '', 'b.js': '', 'other.config.js': leanConfig("targets: ['b.js']") };
+  const project = await recorded({ ...files, 'framegate.config.ts': leanConfig("targets: ['a.js']") });
+  const baselines = () => readdirSync(project.path('baselines/swiftshader'));
+  await count(project, '--update', '--config', 'other.config.js');
+  expect((await count(project, '--update', '--ci')).status).toBe(0);
+  expect(baselines()).toEqual(['a.json', 'b.json']);
+
+  await count(project.edit('baselines/swiftshader/b.json', '"config": "other.config.js",', ''), '--update');
+  expect(baselines()).toEqual(['a.json', 'b.json']);
+  rmSync(project.path('other.config.js'));
+  await count(project, '--update');
+  expect(baselines()).toEqual(['a.json']);
+});
+
+test('a baseline from before a correction says so beside a failure', async () => {
+  const counting = fakeCounts();
+  const project = await recorded({ 'a.js': '', 'framegate.config.ts': leanConfig("targets: ['a.js']") });
+  counting.mockImplementation(async () => ({
+    ...countsOf({ 'frame.draws': 2 }),
+    corrections: ['the frames of a video'],
+  }));
+  const failure = async () => (await count(project)) && casesOf(project).a.findings[0].message;
+  expect(await failure()).not.toContain('corrected');
+  project.edit('baselines/swiftshader/a.json', '"rules": 2,', '');
+  expect(await failure()).toContain('before framegate corrected the frames of a video');
+});
+
+test('after a run that did not finish, report does not tell the pass before it', async () => {
+  const counting = fakeCounts();
+  const project = await recorded({ 'a.js': '', 'framegate.config.ts': leanConfig("targets: ['a.js']") });
+  const left = createProject();
+  counting.mockImplementation(async () => {
+    cpSync(project.path('bench-results'), left.path('bench-results'), { recursive: true });
+    return countsOf({ 'frame.draws': 1 });
+  });
+  await count(project);
+  expect((await project.framegate('report')).status).toBe(0);
+  expect(await inProcess(left).framegate('report')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('The last run did not finish'),
+  });
+});
+
+test('compare says when small rises have added up past the committed baseline', async () => {
+  const counting = fakeCounts().mockImplementation(async () => countsOf({ 'frame.draws': 100 }));
+  const project = await recorded({ 'a.js': '', 'b.js': '', 'framegate.config.ts': leanConfig("targets: ['b.js']") });
+  counting.mockImplementation(async (_, { site }) =>
+    countsOf({ 'frame.draws': [...site.inputs].some((file) => file.endsWith('a.js')) ? 104 : 108 }),
+  );
+  expect((await project.framegate('compare', 'a.js', 'b.js', '--counts-only')).status).toBe(0);
+  expect(casesOf(project).b.notes).toEqual([expect.stringMatching(/committed baseline.*frame\.draws 100 → 108/)]);
+});
+
+test('a page that uses chance fails, or is praised, only when ten loads agree', async () => {
+  let values = [];
+  const loads = (...next) => {
+    values = next;
+    return project;
+  };
+  vi.spyOn(countPass, 'countOnce').mockImplementation(async (_browser, _planned, _instruments, detail) => ({
+    ...countsOf({ 'frame.draws': values.shift() ?? 2 }),
+    ...(detail?.causes && { causes: {} }),
+    nondeterminism: ['crypto.getRandomValues'],
+  }));
+  const project = await recorded({ 'a.js': '', 'framegate.config.ts': leanConfig("targets: ['a.js']") });
+  const told = () => casesOf(project).a.findings.map(({ message }) => message.split(':')[0]);
+  for (const other of [3, 1]) {
+    expect((await count(loads(...Array(9).fill(other)))).status).toBe(0);
+    expect(told()).toEqual(['frame.draws is unstable']);
+  }
+  expect((await count(loads(...Array(10).fill(3)))).status).toBe(1);
+  await count(loads(2, 2, 2, 2, 3), '--update');
+  expect(project.read('baselines/swiftshader/a.json')).toContain('"frame.draws": [ 2, 3 ]');
 });

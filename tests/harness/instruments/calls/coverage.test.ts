@@ -32,6 +32,23 @@ test('every method of the browser has a class', async () => {
   expect(methods.filter(({ owner, name }) => !classes(owner).includes(name))).toEqual([]);
 });
 
+test('an element that a later browser draws into a texture is an upload', async () => {
+  await fixture.reload();
+  await fixture.page.evaluate(() => {
+    WebGL2RenderingContext.prototype.texElementSubImage2D = () => {};
+    GPUQueue.prototype.drawElementImageToTexture = () => {};
+  });
+  const size = { width: 5, height: 3 };
+  const webgl = ({ gl }, size) => gl.texElementSubImage2D(gl.TEXTURE_2D, 0, 0, 0, document.body, size);
+  const webgpu = ({ device }, size) => device.queue.drawElementImageToTexture({ source: document.body }, { size });
+  for (const [api, page] of [
+    ['webgl2', webgl],
+    ['webgpu', webgpu],
+  ]) {
+    expect((await run(api, page, { argument: size })).counts).toEqual({ calls: 1, uploads: 1, textureBytes: 60 });
+  }
+});
+
 test('a method or interface from a later browser counts in calls', async () => {
   await fixture.reload();
   await fixture.page.evaluate(() => {

@@ -214,3 +214,44 @@ test('each sized colour format stores the bits that its name spells out', async 
   const spelt = (name) => (/[RGBA]+/.exec(name)[0].length * Number(/\d+/.exec(name))) / 8;
   expect(kept).toEqual(kept.map(([name]) => [name, spelt(name)]));
 });
+
+test('an image counts the pixels that GL takes of it, whatever size it claims', async () => {
+  const sizes = await resultOf('webgl2', async ({ gl, texture, painted, start, counts }) => {
+    const markup = '<svg xmlns="http://www.w3.org/2000/svg" width="2" height="2"/>';
+    const svg = Object.assign(new Image(8, 4), {
+      src: URL.createObjectURL(new Blob([markup], { type: 'image/svg+xml' })),
+    });
+    const dense = Object.assign(new Image(), { srcset: `${painted(6, 4).toDataURL()} 2x` });
+    await Promise.all([svg.decode(), dense.decode()]);
+    const frame = new VideoFrame(painted(8, 2), { timestamp: 0, displayWidth: 16, displayHeight: 4 });
+    const fits = (width, height) => {
+      gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4096));
+      return gl.getError() === gl.NO_ERROR;
+    };
+    const longest = (test) => Array.from({ length: 20 }, (_, index) => index + 1).findLast(test);
+    const sizes = [svg, dense, frame].map((source) => {
+      texture();
+      start();
+      gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, source);
+      const counted = counts().textureBytes / 4;
+      return [counted, longest((width) => fits(width, 1)) * longest((height) => fits(1, height))];
+    });
+    frame.close();
+    return sizes;
+  });
+  expect(sizes).toEqual([
+    [32, 32],
+    [24, 24],
+    [16, 16],
+  ]);
+});
+
+test("a shader's size is the same with Windows line ends", async () => {
+  const counts = await countsOf('webgl2', ({ gl, start }) => {
+    const shader = gl.createShader(gl.VERTEX_SHADER);
+    gl.shaderSource(shader, 'void main() {\r\n}\r\n');
+    start();
+    gl.compileShader(shader);
+  });
+  expect(counts.shaderBytes).toBe(16);
+});

@@ -2,6 +2,7 @@ import { type Block, mipChainBytes, regionBytes } from '../../../../../page/grap
 import { heightOf, isSource, widthOf } from '../../../../../page/graphics/image-sources.js';
 import { pixelFormat, storageFormat } from '../../../../../page/graphics/webgl-formats.js';
 import { countTextureUpload } from '../amounts.js';
+import { countElementUpload } from '../element-uploads.js';
 import { each, type Rules } from '../spy.js';
 import type { Context } from './context.js';
 import {
@@ -121,6 +122,10 @@ export const TEXTURE_RULES: Rules<Context> = {
   compressedTexImage3D: { effect: compressed },
   compressedTexSubImage2D: { effect: compressedSub2D },
   compressedTexSubImage3D: { effect: compressedSub3D },
+  texElementSubImage2D: {
+    effect: (gl, _target: number, _level: number, _x: number, _y: number, element: HTMLElement, size?: DOMRectInit) =>
+      countElementUpload(gl.counters, element, size),
+  },
   copyTexImage2D: { effect: copyTexImage2D },
   ...each('texStorage2D texStorage3D', { effect: allocate }),
   generateMipmap: { effect: (gl, target: number) => gl.texture(target >>> 0)?.generateMipmap() },

@@ -2,6 +2,7 @@ import { type BufferData, rangeBytes, regionBytes } from '../../../../../page/gr
 import { blockOf } from '../../../../../page/graphics/webgpu-formats.js';
 import { countBufferUpload, countTextureUpload } from '../amounts.js';
 import type { Counters } from '../counters.js';
+import { countElementUpload } from '../element-uploads.js';
 import { sequenceAt } from '../sequence.js';
 import type { Rules } from '../spy.js';
 
@@ -26,6 +27,10 @@ export const QUEUE_RULES: Rules<Counters> = {
     prepare: sequenceAt(3),
     effect: (counters, destination: GPUTexelCopyTextureInfo, _data: BufferData, _layout: object, extent: Extent) =>
       uploadRegion(counters, destination, extent),
+  },
+  drawElementImageToTexture: {
+    effect: (counters, { source }: { source: HTMLElement }, { size }: { size?: Extent }) =>
+      countElementUpload(counters, source, { width: size?.[0] ?? size?.width, height: size?.[1] ?? size?.height }),
   },
   copyExternalImageToTexture: {
     prepare: sequenceAt(2),
