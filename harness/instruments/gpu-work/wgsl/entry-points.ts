@@ -87,7 +87,7 @@ struct fg_Point {
 }
 
 /**
- * Only an output knows whether its fragment passed the depth test, so the totals go to blended targets. The counters
+ * Only an output knows whether its fragment passed the depth test, so the totals go to a blended target. The counters
  * only share a pass's totals out, and one pixel in 16 is enough for that.
  */
 export function fragmentEntry(wrapped: Wrapped): string {
@@ -106,12 +106,12 @@ export function fragmentEntry(wrapped: Wrapped): string {
   }`;
   return `${branches ? ADDING_CODE : ''}
 ${discards ? `override ${SHOWS_DISCARDED} = false;` : ''}
-struct fg_Output { @location(0) fragments: f32, @location(1) ops: f32, ${tested.map(({ member }) => member).join(', ')} }
+struct fg_Output { @location(0) counts: vec2<f32>, ${tested.map(({ member }) => member).join(', ')} }
 @fragment fn ${MAIN}(${parameters.filter(Boolean).join(', ')}) -> fg_Output {
   ${run}
   ${discards ? `if (fg_live == 0u) != ${SHOWS_DISCARDED} { discard; }` : ''}
   ${branches ? sampling : ''}
-  return fg_Output(f32(fg_live), f32(fg_ops), ${tested.map(({ value }) => value).join(', ')});
+  return fg_Output(vec2(f32(fg_live), f32(fg_ops)), ${tested.map(({ value }) => value).join(', ')});
 }`;
 }
 

@@ -49,7 +49,7 @@ export interface MeteredEntry {
   discards: boolean;
   /**
    * A compute program adds to the counters. A vertex program does so by drawing one point for each vertex. A fragment
-   * program outputs 1 and its operations, to two targets.
+   * program outputs 1 and its operations.
    */
   counting: Program;
   /** A vertex shader that counts nothing, to draw with. */

@@ -1,8 +1,9 @@
 // Metering needs one feature, and to copy what the GPU writes. The page must see neither, nor gain from them.
+import { blockOf } from '../../../../page/graphics/webgpu-formats.js';
 import { unobserved } from '../../../../page/hooks/observation.js';
 import { patch, patchGetter } from '../../../../page/hooks/patch.js';
 import { withMember } from './descriptors.js';
-import { intercept } from './hook.js';
+import { intercept, observe } from './hook.js';
 
 export type Resource = GPUBuffer | GPUTexture;
 
@@ -16,7 +17,11 @@ const declaredFeatures = new WeakMap<object, Set<string>>();
 
 const flagsOf = (resource: Resource) => (resource instanceof GPUBuffer ? GPUBufferUsage : GPUTextureUsage);
 
+/** Compatibility mode copies neither multisampled nor compressed textures. */
+const uncopyable = new WeakSet<object>();
+
 export function canCopy(resource: Resource): boolean {
+  if (uncopyable.has(resource)) return false;
   const { COPY_SRC, COPY_DST } = flagsOf(resource);
   const usage = resource.usage | (added.get(resource)?.usage ?? 0);
   return (usage & COPY_SRC) !== 0 && (usage & COPY_DST) !== 0;
@@ -79,6 +84,10 @@ function addCopying(): void {
   addUsage('Buffer', buffer.COPY_SRC | buffer.COPY_DST, buffer.STORAGE | buffer.COPY_DST, mapping);
   const writing = texture.RENDER_ATTACHMENT | texture.STORAGE_BINDING | texture.COPY_DST;
   addUsage('Texture', texture.COPY_SRC | texture.COPY_DST, writing, TRANSIENT_ATTACHMENT);
+  observe('GPUDevice', 'createTexture', ({ features }: GPUDevice, _, made: GPUTexture) => {
+    const isPlain = made.sampleCount === 1 && blockOf(made.format).width === 1;
+    if (!isPlain && !unobserved(() => features.has('core-features-and-limits'))) uncopyable.add(made);
+  });
   for (const [type, names, ...directions] of COPIES) {
     for (const name of names.split(' ')) {
       intercept<unknown, unknown[], void>(type, name, (_, args, copy) =>

@@ -12,8 +12,6 @@ export interface RenderCommand {
   calls: Call[];
   colors: (GPURenderPassColorAttachment | null)[];
   depthStencil: GPURenderPassDepthStencilAttachment | undefined;
-  /** The first attachment, which has the size and samples of all. */
-  target: View;
 }
 
 export interface ComputeCommand {
@@ -52,10 +50,10 @@ export function renderCommand(descriptor: GPURenderPassDescriptor): RenderComman
   };
   const color = colors.find(Boolean);
   const first = color?.resolveTarget ?? color?.view ?? depthStencil?.view;
-  const [shown, target] = [first && viewOf(first), first && viewOf(color?.view ?? first)];
-  if (!shown || !target) return undefined;
-  const size = sizeOf(target);
+  const shown = first && viewOf(first);
+  if (!shown) return undefined;
+  const size = sizeOf(shown);
   const kind = canvases.has(shown.texture) ? 'canvas' : shown.texture.label || (color ? 'target' : 'depth target');
   const name = `${descriptor.label || kind} ${size.width}×${size.height}`;
-  return { kind: 'render', pass: { name, ...size }, calls: [], colors, depthStencil, target };
+  return { kind: 'render', pass: { name, ...size }, calls: [], colors, depthStencil };
 }

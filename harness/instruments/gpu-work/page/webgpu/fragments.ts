@@ -1,4 +1,4 @@
-// Draws a pass once more, against a copy of its depth and stencil, into targets that add up fragments and operations.
+// Draws a pass once more, against a copy of its depth and stencil, into a target that adds up fragments and operations.
 import { tilesOf } from '../../model/tiles.js';
 import { COUNTER } from '../../wgsl/metered-module.js';
 import type { HeatLayer } from '../meter/last-frame.js';
@@ -6,7 +6,8 @@ import type { Call } from './calls.js';
 import type { RenderCommand } from './commands.js';
 import { accessOfAll, type CountedCall, countedCall, encodeRun, runsOf, workOf } from './counted-calls.js';
 import type { Slot } from './counters.js';
-import { canvases, type View, viewOf } from './objects.js';
+import { type Clears, copiedDepth, countingDepth, hasDepth, hasStencil, noteClears } from './counting-depth.js';
+import { canvases, viewOf } from './objects.js';
 import type { Step } from './replay.js';
 import { pipelineOf } from './shaders.js';
 import { type DrawEvidence, shareOut } from './shares.js';
@@ -22,9 +23,6 @@ interface Draw extends CountedCall {
 /** Blend constants, as arguments. */
 const [COUNTED, UNCOUNTED] = [[[1, 1, 1, 1]], [[0, 0, 0, 0]]];
 
-const hasDepth = (format: string) => format.startsWith('depth');
-const hasStencil = (format: string) => format.endsWith('stencil8');
-
 /** An estimated draw is left out, unless it may hide one that is metered. */
 function drawsOf(space: Workspace, { calls, depthStencil }: RenderCommand): Draw[] {
   const last = calls.findLastIndex(({ metered }) => metered);
@@ -38,35 +36,15 @@ function drawsOf(space: Workspace, { calls, depthStencil }: RenderCommand): Draw
   });
 }
 
-/** The page's depth and stencil, if the pass starts from what they hold. */
-function loadedDepth({ depthStencil }: RenderCommand): View | undefined {
-  const view = depthStencil && viewOf(depthStencil.view);
-  const loadsDepth = view && hasDepth(view.format) && depthStencil.depthLoadOp !== 'clear';
-  return loadsDepth || (view && hasStencil(view.format) && depthStencil.stencilLoadOp !== 'clear') ? view : undefined;
-}
-
-/** The first pass clears as the page's does. Later ones go on from there. */
-function describePass(
-  colors: GPUTexture[],
-  depth: GPUTexture | undefined,
-  first?: RenderCommand,
-): GPURenderPassDescriptor {
-  const {
-    depthLoadOp = 'load',
-    stencilLoadOp = 'load',
-    depthClearValue,
-    stencilClearValue,
-  } = first?.depthStencil ?? {};
+/** With `clears` it is the first pass, and the others go on from there. */
+function describePass(color: GPUTexture, depth: GPUTexture | undefined, clears?: Clears): GPURenderPassDescriptor {
   return {
-    colorAttachments: colors.map((each) => ({
-      view: each.createView(),
-      loadOp: first ? 'clear' : 'load',
-      storeOp: 'store',
-    })),
+    colorAttachments: [{ view: color.createView(), loadOp: clears ? 'clear' : 'load', storeOp: 'store' }],
     depthStencilAttachment: depth && {
       view: depth.createView(),
-      ...(hasDepth(depth.format) && { depthLoadOp, depthClearValue, depthStoreOp: 'store' }),
-      ...(hasStencil(depth.format) && { stencilLoadOp, stencilClearValue, stencilStoreOp: 'store' }),
+      ...(hasDepth(depth.format) && { depthLoadOp: 'load', depthStoreOp: 'store' }),
+      ...(hasStencil(depth.format) && { stencilLoadOp: 'load', stencilStoreOp: 'store' }),
+      ...clears,
     },
   };
 }
@@ -114,30 +92,22 @@ function addTiles(heat: HeatLayer, tiles: Float32Array): void {
 
 function run(space: Workspace, command: RenderCommand, draws: Draw[]): void {
   const { device, meter, sums } = space.tools;
-  const { pass: size, target, depthStencil } = command;
-  const { sampleCount } = target.texture;
-  const colors = ['fragments', 'ops'].map((role) => space.target(role, size, COUNTING_FORMAT, sampleCount));
-  const format = depthStencil && viewOf(depthStencil.view)?.texture.format;
-  const depth = format && space.target('depth', size, format, sampleCount);
-  submitAlone(device, (encoder) => {
-    const loaded = loadedDepth(command);
-    const from = loaded && { texture: loaded.texture, mipLevel: loaded.level, origin: [0, 0, loaded.layer] };
-    if (from && depth) encoder.copyTextureToTexture(from, { texture: depth }, [size.width, size.height]);
-    encoder.beginRenderPass(describePass(colors, depth, command)).end();
+  const { pass: size } = command;
+  const color = space.target('counts', size, COUNTING_FORMAT);
+  const depth = submitAlone(device, (encoder) => {
+    const { texture, clears = {} } = countingDepth(space, command, encoder) ?? {};
+    encoder.beginRenderPass(describePass(color, texture, clears)).end();
+    return texture;
   });
-  const descriptor = describePass(colors, depth);
+  const descriptor = describePass(color, depth);
   for (const each of runsOf(draws)) submitAlone(device, (encoder) => encodeQueried(space, encoder, descriptor, each));
 
   const [heat, { columns, rows }] = [heatOf(space, command), tilesOf(size)];
   const [totals, tiles] = [space.counters.allocate(3), space.counters.allocate(heat ? columns * rows : 1)];
-  submitAlone(device, (encoder) => sums.encode(encoder, colors, size, totals, tiles));
+  submitAlone(device, (encoder) => sums.encode(encoder, color, totals, tiles));
   space.reports.push(() => {
     const metered = draws.filter(({ call }) => call.metered);
-    const shares = shareOut(
-      { fragments: totals.count(0), shaderOps: totals.count(1) },
-      metered.map(evidenceOf),
-      sampleCount,
-    );
+    const shares = shareOut({ fragments: totals.count(0), shaderOps: totals.count(1) }, metered.map(evidenceOf));
     for (const [index, share] of shares.entries()) {
       const { call, entry, slot } = metered[index] as Draw;
       if (call.metered) meter.report([call.metered], workOf(entry, share, meter.explains, slot));
@@ -148,14 +118,15 @@ function run(space: Workspace, command: RenderCommand, draws: Draw[]): void {
 
 export function meterFragments(space: Workspace, command: RenderCommand): Step {
   const draws = drawsOf(space, command);
-  if (draws.length === 0) return { reads: [], run() {} };
+  if (draws.length === 0) return { reads: [], run: () => noteClears(command) };
   const { reads, writes } = accessOfAll(draws);
-  const depth = loadedDepth(command)?.texture;
+  const depth = copiedDepth(command)?.texture;
   return {
     reads: depth ? [...reads, depth] : reads,
     run: () =>
       withUndo(space.tools.device, (save) => {
         save(writes);
+        noteClears(command);
         run(space, command, draws);
       }),
   };

@@ -1,6 +1,17 @@
 import { observation } from '../../../../page/hooks/observation.js';
 import { patch } from '../../../../page/hooks/patch.js';
 
+/** A listener's failure ends the metering, and never reaches the page. */
+export const failures = { report(_error: unknown): void {} };
+
+function safely(listen: () => void): void {
+  try {
+    listen();
+  } catch (error) {
+    failures.report(error);
+  }
+}
+
 /** Tells `listener` of each call of the page's that returned. */
 export function observe<Self, Args extends unknown[], Result = undefined>(
   type: string,
@@ -13,7 +24,7 @@ export function observe<Self, Args extends unknown[], Result = undefined>(
     (original) =>
       function (...args) {
         const result = original.apply(this, args);
-        if (!observation.paused) listener(this, args, result);
+        if (!observation.paused) safely(() => listener(this, args, result));
         return result;
       },
   );
@@ -44,7 +55,7 @@ export function withList<Self extends object>(
   intercept<Self, [Iterable<object>], void>(type, name, (self, args, call) => {
     if (!(Symbol.iterator in Object(args[0]))) return call(...args);
     const list = [...args[0]];
-    listener(self, list);
+    safely(() => listener(self, list));
     call(list);
   });
 }

@@ -3,7 +3,8 @@ import type { PageTools } from '../../../../page/instrument.js';
 import type { Meter } from '../meter/meter.js';
 import { canBlendFloats, installAdditions } from './additions.js';
 import { observeCopies } from './copies.js';
-import { withList } from './hook.js';
+import { noteClears, observeDepth } from './counting-depth.js';
+import { failures, withList } from './hook.js';
 import { observeObjects } from './objects.js';
 import { observeEncoders, recordings } from './recording.js';
 import { Shaders } from './shaders.js';
@@ -15,8 +16,10 @@ import type { DeviceTools } from './workspace.js';
 export function meterWebGpu(meter: Meter, { pending }: Pick<PageTools, 'pending'>): void {
   // WebGPU exists in secure contexts only.
   if (typeof GPUAdapter === 'undefined') return;
+  failures.report = (error) => meter.fail(error);
   installAdditions();
   observeObjects();
+  observeDepth();
   observeEncoders(meter);
   observeCopies(meter);
 
@@ -28,7 +31,10 @@ export function meterWebGpu(meter: Meter, { pending }: Pick<PageTools, 'pending'
     const commands = recorded.flatMap((each) => each.commands);
     const device = recorded[0]?.device;
     const isMetered = commands.some((each) => each.kind !== 'copy' && each.calls.some(({ metered }) => metered));
-    if (!isMetered || device?.queue !== queue) return;
+    if (!isMetered || device?.queue !== queue) {
+      for (const command of commands) if (command.kind === 'render') noteClears(command);
+      return;
+    }
     if (!canBlendFloats(device)) return meter.fail('this adapter lacks the WebGPU feature float32-blendable');
     const tools = devices.get(device) ?? {
       device,
@@ -38,7 +44,7 @@ export function meterWebGpu(meter: Meter, { pending }: Pick<PageTools, 'pending'
       sums: new TargetSums(device),
     };
     devices.set(device, tools);
-    void pending.track(meterSubmit(tools, commands).catch((error) => meter.fail(error)));
+    void pending.track(meterSubmit(tools, commands).catch(failures.report));
   };
   withList('GPUQueue', 'submit', (queue: GPUQueue, buffers) => unobserved(() => meterBuffers(queue, buffers)));
 }

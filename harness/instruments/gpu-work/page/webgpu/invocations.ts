@@ -19,7 +19,7 @@ function knownOps(call: Call, { stage, fixedOps, workgroupSize }: MeteredEntry):
 }
 
 function beginPoints(space: Workspace, encoder: GPUCommandEncoder): GPURenderPassEncoder {
-  const view = space.target('points', { width: 1, height: 1 }, POINT_FORMAT, 1).createView();
+  const view = space.target('points', { width: 1, height: 1 }, POINT_FORMAT).createView();
   return encoder.beginRenderPass({
     colorAttachments: [],
     depthStencilAttachment: { view, depthLoadOp: 'load', depthStoreOp: 'store' },

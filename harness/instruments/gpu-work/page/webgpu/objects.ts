@@ -31,7 +31,6 @@ export interface Pipeline extends Program {
   buffers?: (GPUVertexBufferLayout | null)[];
   primitive?: GPUPrimitiveState | undefined;
   depthStencil?: GPUDepthStencilState | undefined;
-  samples?: number | undefined;
 }
 
 export const pipelines = new WeakMap<object, Pipeline>();
@@ -58,7 +57,7 @@ export function resourceOf(bound: GPUBindingResource | undefined): Resource | un
 type PipelineDescriptor = Partial<GPURenderPipelineDescriptor & GPUComputePipelineDescriptor>;
 
 function describePipeline(descriptor: PipelineDescriptor): Pipeline {
-  const { label, layout, vertex, fragment, compute, primitive, depthStencil, multisample } = descriptor;
+  const { label, layout, vertex, fragment, compute, primitive, depthStencil } = descriptor;
   const stageOf = (stage?: GPUProgrammableStage) =>
     stage && {
       source: sources.get(stage.module) ?? '',
@@ -74,7 +73,6 @@ function describePipeline(descriptor: PipelineDescriptor): Pipeline {
     buffers: Array.from(vertex?.buffers ?? [], copyVertexLayout),
     primitive: primitive && pick(primitive, 'topology', 'stripIndexFormat', 'frontFace', 'cullMode', 'unclippedDepth'),
     depthStencil: depthStencil && copyDepthStencil(depthStencil),
-    samples: multisample?.count,
   };
 }
 

@@ -2,7 +2,7 @@
 import { canCopy, type Resource } from './additions.js';
 import { type Call, inputsOf, invoke, type PassEncoder, restoreState } from './calls.js';
 import type { Command, ComputeCommand, CopyCommand, RenderCommand } from './commands.js';
-import { viewOf } from './objects.js';
+import { type View, viewOf } from './objects.js';
 import { type Access, accessOf, pipelineOf } from './shaders.js';
 import { submitAlone } from './undo.js';
 import type { Workspace } from './workspace.js';
@@ -59,36 +59,34 @@ function replayCompute(space: Workspace, command: ComputeCommand, needed: Needed
   };
 }
 
-const textureOf = (view: GPUTexture | GPUTextureView | undefined) => view && viewOf(view)?.texture;
-
 function replayRender(space: Workspace, command: RenderCommand, needed: Needed): Step | undefined {
   const { calls, reads, writes } = knownCalls(space, command.calls);
-  /** A canvas cannot be saved. It is only written where the page's own pass will replace all of it. */
-  const keep = (view: GPUTexture | GPUTextureView | undefined, isReplaced: boolean, isNeeded?: boolean) => {
-    const texture = textureOf(view);
-    if (!texture || !(isNeeded || needed.has(texture)) || !(isReplaced || canCopy(texture))) return false;
-    writes.push(texture);
-    if (!isReplaced) reads.push(texture);
-    return true;
+  /** What is not needed, or cannot be put back as a canvas cannot, is drawn to a stand-in. */
+  const attach = (given: GPUTexture | GPUTextureView, loads: boolean, isUsed = false) => {
+    const view = viewOf(given) as View;
+    const isNeeded = isUsed || needed.has(view.texture);
+    if (isNeeded) writes.push(view.texture);
+    if (isNeeded && loads) reads.push(view.texture);
+    const isOwn = isNeeded && canCopy(view.texture);
+    return { isNeeded, isOwn, view: () => (isOwn ? given : space.standIn(view)) };
   };
-  const kept = command.colors.map((color) => {
-    const resolves = keep(color?.resolveTarget, true);
-    return { color, resolves, draws: keep(color?.view, color?.loadOp === 'clear', resolves) };
+  const colors = command.colors.map((color) => {
+    if (!color) return () => null;
+    const resolved = color.resolveTarget && attach(color.resolveTarget, false);
+    const { isOwn, view } = attach(color.view, color.loadOp === 'load', resolved?.isNeeded);
+    const resolveTarget = resolved?.isOwn ? color.resolveTarget : undefined;
+    return () => ({ ...color, view: view(), resolveTarget, depthSlice: isOwn ? color.depthSlice : undefined });
   });
-  const { depthStencil: depth } = command;
-  const clearsDepth = [depth?.depthLoadOp, depth?.stencilLoadOp].every((op) => op !== 'load');
-  keep(depth?.view, clearsDepth && !depth?.depthReadOnly && !depth?.stencilReadOnly, true);
+  const { depthStencil: given } = command;
+  const loads =
+    given?.depthReadOnly || given?.stencilReadOnly || [given?.depthLoadOp, given?.stencilLoadOp].includes('load');
+  const depth = given && attach(given.view, loads, true);
   if (!writes.some((each) => needed.has(each))) return undefined;
-
-  const colorAttachments = kept.map(({ color, resolves, draws }, index): GPURenderPassColorAttachment | null => {
-    const view = color && viewOf(color.view);
-    if (!view) return null;
-    if (draws) return { ...color, resolveTarget: resolves ? color.resolveTarget : undefined };
-    const unused = space.target(`color ${index}`, command.pass, view.format, view.texture.sampleCount);
-    return { view: unused.createView(), loadOp: 'clear', storeOp: 'discard' };
-  });
-  const encode = (encoder: GPUCommandEncoder) =>
-    encodeCalls(encoder.beginRenderPass({ colorAttachments, depthStencilAttachment: depth }), calls);
+  const encode = (encoder: GPUCommandEncoder) => {
+    const depthStencilAttachment = depth && { ...given, view: depth.view() };
+    const colorAttachments = colors.map((describe) => describe());
+    encodeCalls(encoder.beginRenderPass({ colorAttachments, depthStencilAttachment }), calls);
+  };
   return { reads, writes, run: () => submitAlone(space.tools.device, encode) };
 }
 

@@ -28,16 +28,10 @@ export interface DrawEvidence {
 }
 
 /** Shares a pass's exact totals among its draws. Draws of a known cost get that, and the others what is left. */
-export function shareOut(
-  totals: { fragments: number; shaderOps: number },
-  draws: readonly DrawEvidence[],
-  samples: number,
-) {
+export function shareOut(totals: { fragments: number; shaderOps: number }, draws: readonly DrawEvidence[]) {
   const passed = draws.map((draw) => (draw.isDiscarded ? 0 : draw.samples));
   const fragments = split(totals.fragments, passed);
-  const costs = draws.map(
-    (draw, at) => draw.meanOps * (draw.isDiscarded ? draw.samples / samples : (fragments[at] as number)),
-  );
+  const costs = draws.map((draw, at) => draw.meanOps * (draw.isDiscarded ? draw.samples : (fragments[at] as number)));
   const known = costs.map((cost, at) => (draws[at]?.isExact ? cost : 0));
   const unknown = costs.map((cost, at) => (draws[at]?.isExact ? 0 : cost));
   const left = known.reduce((rest, cost) => rest - cost, totals.shaderOps);

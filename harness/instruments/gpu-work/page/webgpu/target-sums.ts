@@ -1,17 +1,16 @@
-import { type Size, tilesOf } from '../../model/tiles.js';
+import { tilesOf } from '../../model/tiles.js';
 import { ADDING_CODE, COUNTERS_BINDING } from '../../wgsl/metered-module.js';
 import type { Slot } from './counters.js';
 
 const SIDE = 8;
 
-/** Sample 0 stands for its pixel. Without a heat map, `tiles` has no room for any. */
-const code = (texture: string) => `${ADDING_CODE}
-@group(0) @binding(0) var fragments: ${texture}<f32>;
-@group(0) @binding(1) var ops: ${texture}<f32>;
-@group(0) @binding(2) var<storage, read_write> tiles: array<vec2f>;
+/** Without a heat map, `tiles` has room for one. */
+const CODE = `${ADDING_CODE}
+@group(0) @binding(0) var counts: texture_2d<f32>;
+@group(0) @binding(1) var<storage, read_write> tiles: array<vec2f>;
 @compute @workgroup_size(${SIDE}, ${SIDE})
 fn main(@builtin(global_invocation_id) id: vec3u) {
-  let size = textureDimensions(fragments);
+  let size = textureDimensions(counts);
   let side = atomicLoad(&fg_counters[4]);
   let end = min(size, (id.xy + 1) * side);
   var count = 0u;
@@ -19,10 +18,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   var high = 0u;
   for (var y = id.y * side; y < end.y; y++) {
     for (var x = id.x * side; x < end.x; x++) {
-      count += u32(textureLoad(fragments, vec2(x, y), 0).r);
-      let pixel = textureLoad(ops, vec2(x, y), 0).r;
-      let upper = floor(pixel / 0x1p32);
-      let lower = u32(pixel - upper * 0x1p32);
+      let pixel = textureLoad(counts, vec2(x, y), 0);
+      let upper = floor(pixel.y / 0x1p32);
+      let lower = u32(pixel.y - upper * 0x1p32);
+      count += u32(pixel.x);
       low += lower;
       high += u32(upper) + u32(low < lower);
     }
@@ -35,9 +34,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   if tile < arrayLength(&tiles) { tiles[tile] = vec2(f32(count), f32(low) + f32(high) * 0x1p32); }
 }`;
 
-/** Adds up a pass's two counting targets on the GPU. */
+/** Adds up a counting target on the GPU. */
 export class TargetSums {
-  readonly #pipelines = new Map<string, GPUComputePipeline>();
+  #pipeline: GPUComputePipeline | undefined;
 
   constructor(readonly device: GPUDevice) {}
 
@@ -45,31 +44,23 @@ export class TargetSums {
    * `totals` gets the fragments and the operations; its third count tells the shader the side of a tile. `tiles` gets a
    * pair of floats for each tile that it has room for.
    */
-  encode(encoder: GPUCommandEncoder, targets: GPUTexture[], size: Size, totals: Slot, tiles: Slot): void {
-    const { columns, rows, side } = tilesOf(size);
-    const pipeline = this.#pipeline(targets[0]?.sampleCount === 1 ? 'texture_2d' : 'texture_multisampled_2d');
+  encode(encoder: GPUCommandEncoder, target: GPUTexture, totals: Slot, tiles: Slot): void {
+    const { device } = this;
+    const { columns, rows, side } = tilesOf(target);
+    this.#pipeline ??= device.createComputePipeline({
+      layout: 'auto',
+      compute: { module: device.createShaderModule({ code: CODE }) },
+    });
     const entries = [
-      ...targets.map((target, binding) => ({ binding, resource: target.createView() })),
-      { binding: 2, resource: tiles.binding },
+      { binding: 0, resource: target.createView() },
+      { binding: 1, resource: tiles.binding },
       { binding: COUNTERS_BINDING, resource: totals.binding },
     ];
-    this.device.queue.writeBuffer(totals.binding.buffer, totals.binding.offset + 16, Uint32Array.of(side));
+    device.queue.writeBuffer(totals.binding.buffer, totals.binding.offset + 16, Uint32Array.of(side));
     const pass = encoder.beginComputePass();
-    pass.setPipeline(pipeline);
-    pass.setBindGroup(0, this.device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
+    pass.setPipeline(this.#pipeline);
+    pass.setBindGroup(0, device.createBindGroup({ layout: this.#pipeline.getBindGroupLayout(0), entries }));
     pass.dispatchWorkgroups(Math.ceil(columns / SIDE), Math.ceil(rows / SIDE));
     pass.end();
-  }
-
-  #pipeline(texture: string): GPUComputePipeline {
-    const { device } = this;
-    const pipeline =
-      this.#pipelines.get(texture) ??
-      device.createComputePipeline({
-        layout: 'auto',
-        compute: { module: device.createShaderModule({ code: code(texture) }) },
-      });
-    this.#pipelines.set(texture, pipeline);
-    return pipeline;
   }
 }

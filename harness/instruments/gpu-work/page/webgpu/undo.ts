@@ -3,10 +3,11 @@ import { blockOf } from '../../../../page/graphics/webgpu-formats.js';
 import { canCopy, describeTexture, type Resource } from './additions.js';
 
 /** Encodes and submits commands on their own, so that an error in them spoils nothing else. */
-export function submitAlone(device: GPUDevice, encode: (encoder: GPUCommandEncoder) => void): void {
+export function submitAlone<Result>(device: GPUDevice, encode: (encoder: GPUCommandEncoder) => Result): Result {
   const encoder = device.createCommandEncoder();
-  encode(encoder);
+  const result = encode(encoder);
   device.queue.submit([encoder.finish()]);
+  return result;
 }
 
 function copyTexture(encoder: GPUCommandEncoder, from: GPUTexture, to: GPUTexture): void {

@@ -4,7 +4,7 @@ import type { Layout, Pipeline, Stage } from './objects.js';
 import type { Shaders } from './shaders.js';
 
 /**
- * `fragments` draws into the two counting targets, and `discarded` does so for the fragments that were discarded.
+ * `fragments` draws into the counting target, and `discarded` does so for the fragments that were discarded.
  * `vertices` draws a point for each vertex.
  */
 export type Purpose = 'fragments' | 'discarded' | 'vertices' | 'compute';
@@ -21,7 +21,7 @@ export interface Variant {
 }
 
 export const VARIANT_LABEL = 'framegate metering';
-export const COUNTING_FORMAT = 'r32float';
+export const COUNTING_FORMAT = 'rg32float';
 export const POINT_FORMAT = 'depth16unorm';
 /** A draw with a blend constant of 0 only updates the depth and stencil. */
 const ADDING: GPUBlendComponent = { srcFactor: 'constant', dstFactor: 'one' };
@@ -36,7 +36,7 @@ interface StagePlan {
 /** All that decides a variant, as JSON. */
 interface Plan {
   stages: StagePlan[];
-  render?: Pick<GPURenderPipelineDescriptor, 'primitive' | 'depthStencil' | 'multisample'> & {
+  render?: Pick<GPURenderPipelineDescriptor, 'primitive' | 'depthStencil'> & {
     buffers: Pipeline['buffers'];
     targets: GPUColorTargetState[];
   };
@@ -48,7 +48,7 @@ function stagePlan(program: Program, stage: Stage | undefined, entryPoint = MAIN
 }
 
 function planOf(shaders: Shaders, pipeline: Pipeline, purpose: Purpose): Plan | undefined {
-  const { stages, buffers, primitive, samples } = pipeline;
+  const { stages, buffers, primitive } = pipeline;
   const first = shaders.entryOf(pipeline, purpose === 'compute' ? 'compute' : 'vertex');
   if (!first) return undefined;
   if (purpose === 'compute') return { stages: [stagePlan(first.counting, stages.compute)] };
@@ -71,10 +71,9 @@ function planOf(shaders: Shaders, pipeline: Pipeline, purpose: Purpose): Plan | 
     ],
     render: {
       buffers,
-      targets: [COUNTING_TARGET, COUNTING_TARGET],
+      targets: [COUNTING_TARGET],
       primitive,
       depthStencil,
-      multisample: { count: samples },
     },
   };
 }

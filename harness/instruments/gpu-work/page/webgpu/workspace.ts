@@ -1,6 +1,8 @@
 import type { Size } from '../../model/tiles.js';
 import type { Meter } from '../meter/meter.js';
+import { sizeOf } from './commands.js';
 import { Counters } from './counters.js';
+import type { View } from './objects.js';
 import type { Shaders } from './shaders.js';
 import type { TargetSums } from './target-sums.js';
 import type { Variants } from './variants.js';
@@ -21,19 +23,27 @@ export class Workspace {
   readonly reports: (() => void)[] = [];
   readonly #textures = new Map<string, GPUTexture>();
   readonly #queries: GPUQuerySet[] = [];
+  readonly #replaced: GPUTexture[] = [];
 
   constructor(readonly tools: DeviceTools) {
     this.counters = new Counters(tools.device);
   }
 
   /** A target with undefined contents. Those of one pass differ in `role`. */
-  target(role: string, { width, height }: Size, format: GPUTextureFormat, sampleCount: number): GPUTexture {
+  target(role: string, { width, height }: Size, format: GPUTextureFormat, sampleCount = 1): GPUTexture {
     const key = [role, width, height, format, sampleCount].join();
     const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST;
     const texture =
       this.#textures.get(key) ?? this.tools.device.createTexture({ size: [width, height], format, sampleCount, usage });
     this.#textures.set(key, texture);
     return texture;
+  }
+
+  /** Takes the place of an attachment of the page's, from one pass of the submit to the next. */
+  standIn(view: View): GPUTextureView {
+    const { texture, format } = view;
+    const index = this.#replaced.includes(texture) ? this.#replaced.indexOf(texture) : this.#replaced.push(texture) - 1;
+    return this.target(`stand-in ${index}`, sizeOf(view), format, texture.sampleCount).createView();
   }
 
   /** Destroys it when the submit has been metered. */

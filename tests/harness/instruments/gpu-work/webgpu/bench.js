@@ -17,10 +17,10 @@ export let meter;
 export let device;
 export const errors = [];
 
-export async function start({ explains = false, metered = true } = {}) {
+export async function start({ explains = false, metered = true, featureLevel = 'core' } = {}) {
   meter = new Meter({ engines: { objects: explains ? objects : undefined }, pixels: { require() {} } });
   if (metered) meterWebGpu(meter, { pending: { track: (work) => waits.push(work) } });
-  device = await (await navigator.gpu.requestAdapter()).requestDevice();
+  device = await (await navigator.gpu.requestAdapter({ featureLevel })).requestDevice();
   device.addEventListener('uncapturederror', ({ error }) => errors.push(error.message));
   meter.enter('frame', 100);
 }

@@ -28,6 +28,8 @@ const ANSWERS = [
   ['several outputs', ALL, 4 * ALL],
   ['a depth prepass into one layer of a mip level, in the same submit', 192 + 64, 64],
   ['multisampling', ALL, ALL],
+  ['multisampled depth that is cleared, drawn to and tested in three submits', 192 + 64, 192 + 64],
+  ['a branch on what two multisampled passes resolved', 48 + ALL, 48],
   ['instances', 0, 6 * 7],
   ['a vertex loop, indexed', 0, 2 * (5 + 5 + 10)],
   ['indirect work whose size a dispatch of the same submit decides', 0, 6 * 4 + 6],
@@ -42,8 +44,11 @@ const ANSWERS = [
   ['pointers, switches, guards and early returns', 0, 1 + 1 + (1 + 4) + 4 + (2 + 4)],
 ];
 
-describe.each([false, true])('looking for causes: %s', (explains) => {
-  beforeAll(() => restart({ explains }));
+describe.each([
+  { explains: false, featureLevel: 'core' },
+  { explains: true, featureLevel: 'compatibility' },
+])('in $featureLevel mode, looking for causes: $explains', (options) => {
+  beforeAll(() => restart(options));
 
   it.each(ANSWERS)('%s', async (scene, fragments, shaderOps) => {
     expect(await page.call('run', scene)).toMatchObject({ fragments, shaderOps, problems: [] });

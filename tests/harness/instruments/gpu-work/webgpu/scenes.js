@@ -89,6 +89,27 @@ const SCENES = {
       depthStencilAttachment: depth(depths),
     });
   },
+  'multisampled depth that is cleared, drawn to and tested in three submits'() {
+    const [colors, depths] = ['rgba8unorm', 'depth24plus'].map((format) => texture(format, { sampleCount: 4 }));
+    const made = pipeline(ONE, { ...LESS, multisample: { count: 4 } });
+    const into = (loadOp) => ({ colors: [color(colors, { loadOp })], depthStencilAttachment: depth(depths, loadOp) });
+    draws([], into('clear'));
+    draws([made, ['setScissorRect', 0, 0, 16, 12], at(1)], into('load'));
+    draws([made, at(2)], into('load'));
+  },
+  'a branch on what two multisampled passes resolved'() {
+    const [colors, resolveTarget] = [texture('rgba8unorm', { sampleCount: 4 }), texture()];
+    const white = pipeline(bench.PLAIN, { multisample: { count: 4 } });
+    const body = 'if textureLoad(t, vec2u(p.xy), 0).r > 0.5 { x = sin(x); }';
+    const reading = pipeline(fragment(body, '@group(0) @binding(0) var t: texture_2d<f32>;'));
+    submit(
+      render([white, ['setScissorRect', 0, 0, 16, 1], DRAW], { colors: [color(colors)] }),
+      render([white, ['setScissorRect', 0, 1, 16, 2], DRAW], {
+        colors: [color(colors, { loadOp: 'load', resolveTarget })],
+      }),
+      render([reading, ['setBindGroup', 0, group(reading, 0, resolveTarget)], DRAW]),
+    );
+  },
   instances: () => draws([pipeline(VERTEX_FIXED + bench.PLAIN), ['draw', 6, 7]]),
   'a vertex loop, indexed': () =>
     draws([
