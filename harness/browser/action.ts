@@ -12,11 +12,11 @@ const NOT_AWAITED = 'The action went on while a step was still running. Put `awa
 export async function playAction(
   session: { tab: Tab; takeInput(): Promise<void> },
   action: Action,
-  frame: () => Promise<unknown>,
+  frame: (mayBeLast: boolean) => Promise<unknown>,
 ): Promise<number> {
   let frames = 0;
   let isStepping = false;
-  const run = async (count: number) => {
+  const run = async (count: number, mayEnd: boolean) => {
     if (isStepping) throw new FramegateError(NOT_AWAITED);
     if (!Number.isInteger(count) || count < 0)
       throw new FramegateError(`The action called step(${count}). Give it a whole number of frames.`);
@@ -24,7 +24,7 @@ export async function playAction(
       throw new FramegateError(`The action runs past the limit of ${LIMITS.frames} frames. Make it end sooner.`);
     isStepping = true;
     await session.takeInput();
-    for (const end = frames + count; frames < end; frames++) await frame();
+    for (const end = frames + count; frames < end; frames++) await frame(mayEnd && frames === end - 1);
     isStepping = false;
   };
   // What the action did not await must fail the case, and not the process.
@@ -41,7 +41,10 @@ export async function playAction(
       running.then(() => unfinished--, onError);
       return running;
     };
-  const { page, step, drag, wheel, keys } = withGestures({ page: session.tab.page, step: (count = 1) => run(count) });
+  const { page, step, drag, wheel, keys } = withGestures(
+    { page: session.tab.page, step: (count = 1) => run(count, true) },
+    () => run(1, false),
+  );
   const context = { page, step: watched(step), drag: watched(drag), wheel: watched(wheel), keys: watched(keys) };
 
   await runUserCode(session.tab, 'The action', async () => {

@@ -15,9 +15,17 @@ const dragSchema = settingsObject({
 const wheelSchema = settingsObject({ at: point, deltaY: z.number(), frames });
 const keysSchema = settingsObject({ keys: z.array(z.string()).min(1), frames });
 
-/** The usual gestures. Each event is awaited and followed by a frame, so the browser has nothing to coalesce. */
-export function withGestures({ page, step }: Pick<ActionContext, 'page' | 'step'>): ActionContext {
+/**
+ * The usual gestures. Each event is awaited and followed by a frame, so the browser has nothing to coalesce.
+ * `stepMidway` runs a frame whose picture is sure to be replaced.
+ */
+export function withGestures(
+  { page, step }: Pick<ActionContext, 'page' | 'step'>,
+  stepMidway: () => Promise<void>,
+): ActionContext {
   const { mouse, keyboard } = page;
+  // A page that draws in its handlers makes its last picture before the last frame.
+  const stepOf = (frame: number, frames: number) => (frame < frames - 1 ? stepMidway() : step());
   return {
     page,
     step,
@@ -28,7 +36,7 @@ export function withGestures({ page, step }: Pick<ActionContext, 'page' | 'step'
       for (let frame = 1; frame <= frames; frame++) {
         const along = (axis: 0 | 1) => from[axis] + ((to[axis] - from[axis]) * frame) / frames;
         await mouse.move(along(0), along(1));
-        await step();
+        await stepOf(frame, frames);
       }
       await mouse.up({ button });
       await step();
@@ -38,7 +46,7 @@ export function withGestures({ page, step }: Pick<ActionContext, 'page' | 'step'
       await mouse.move(...at);
       for (let frame = 1; frame <= frames; frame++) {
         await mouse.wheel({ deltaY: deltaY / frames });
-        await step();
+        await stepOf(frame, frames);
       }
     },
     async keys(given, options) {

@@ -48,6 +48,3 @@ export interface Instrument<Artifact = unknown, Metric extends string = string> 
 }
 
 export type ActiveInstrument = InstrumentSpec & Instrument;
-
-/** Thrown by an instrument that guessed wrong about which frames matter. The case is loaded again with `everyFrame`. */
-export class NeedsEveryFrame extends Error {}

@@ -137,7 +137,7 @@ export class Session {
       paint,
       timed,
       measured,
-      mayBeLast: mayBeLast || counting?.everyFrame === true,
+      mayBeLast,
     };
     const { times } = await this.#update('step', options satisfies StepOptions);
     await this.#untilIdle();
@@ -154,7 +154,7 @@ export class Session {
     const { progress } = this.tab;
     progress.begin(action ? { doing: 'playing the action' } : { doing: 'measuring', frames: settings.measure });
     for (let index = 1; !action && index <= settings.measure; index++) await frame(index === settings.measure);
-    const frames = action ? await playAction(this, action, () => frame(true)) : settings.measure;
+    const frames = action ? await playAction(this, action, frame) : settings.measure;
     progress.begin({ doing: 'finishing, after the measured frames' });
     return frames;
   }
@@ -247,7 +247,7 @@ export class Session {
   async advance(): Promise<boolean> {
     const isScheduled = this.status.realms.some(({ scheduled }) => scheduled);
     if (isScheduled) {
-      await this.#update('step', { scene: false, paint: true, timed: false, mayBeLast: true } satisfies StepOptions);
+      await this.#update('step', { scene: false, paint: true, timed: false, mayBeLast: false } satisfies StepOptions);
     } else {
       await delay(POLL_MS);
       await this.settle();

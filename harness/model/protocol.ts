@@ -1,6 +1,7 @@
 // What Node and the probe say to each other. Page code imports only the types; Node validates every reply.
 import * as z from 'zod';
 import { apiSchema, type Params } from './result.js';
+import type { FrameRange } from './stale-signal.js';
 
 /** What one counting load is asked for. */
 export interface LoadOptions {
@@ -8,8 +9,10 @@ export interface LoadOptions {
   causes: boolean;
   /** Make the tables of the profile too. */
   profile: boolean;
-  /** Treat every frame as if it might be the last. */
+  /** Skip no draw, and treat every frame as if it might be the last. */
   everyFrame: boolean;
+  /** The same, in these frames only. */
+  fullFrames?: FrameRange[];
 }
 
 export interface ProbeSettings {

@@ -20,6 +20,7 @@ import { trackAsyncWork, trackGpuWork } from './settling/async-work.js';
 import { installCompletion } from './settling/completion.js';
 import { OrderedDelivery } from './settling/ordered-delivery.js';
 import { PendingWork } from './settling/pending-work.js';
+import { skipUnseenDraws } from './skipping/index.js';
 import { type GpuTime, type GpuTimer, installGpuTimer } from './timers/gpu-timer.js';
 import { HandlerTime } from './timers/handler-time.js';
 
@@ -79,12 +80,13 @@ export class Realm {
     this.#handlerTime?.install();
   }
 
-  /** The instruments go on first, so that the harness's other hooks sit outside them. */
+  /** The skipping of draws goes on first, then the instruments, so that the harness's other hooks sit outside them. */
   installGraphics(halves: Record<string, PageHalf>): void {
     const { counting, kind } = this.#settings;
     const { surfaces, pending } = this;
     const drawListeners: DrawListener[] = [];
     if (counting) {
+      if (!counting.everyFrame) skipUnseenDraws(this.#pixels, pending);
       const engines = new Engines(this.#activity, counting);
       this.#engines = engines;
       drawListeners.push(watchActivity(this.#activity));
@@ -106,11 +108,15 @@ export class Realm {
   }
 
   /** Advances the clock by one frame, and resolves to the script time that took. */
-  async tick(position: FramePosition, last?: () => void): Promise<number> {
-    this.#pixels.beginFrame();
-    for (const instrument of this.#instruments.values()) instrument.beginFrame?.(position);
+  async tick(position: FramePosition, last?: () => void, frame = this.#pixels.frame + 1): Promise<number> {
+    const { everyFrame, fullFrames = [] } = this.#settings.counting ?? {};
+    const isDrawnInFull = everyFrame || fullFrames.some(([first, end = frame]) => first <= frame && frame <= end);
+    this.#pixels.beginFrame(frame);
+    if (isDrawnInFull) this.#pixels.require();
+    const mayBeLast = position.mayBeLast || isDrawnInFull;
+    for (const instrument of this.#instruments.values()) instrument.beginFrame?.({ ...position, mayBeLast });
     let scriptMs = await this.#clock.tick(last);
-    for (const child of [...this.children]) scriptMs += (await child.call('tick', position)) ?? 0;
+    for (const child of [...this.children]) scriptMs += (await child.call('tick', position, undefined, frame)) ?? 0;
     return scriptMs;
   }
 

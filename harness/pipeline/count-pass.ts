@@ -1,6 +1,7 @@
-import { type ActiveInstrument, type Derived, type Mark, NeedsEveryFrame } from '../browser/instrument.js';
+import type { ActiveInstrument, Derived, Mark } from '../browser/instrument.js';
 import type { BrowserSlot } from '../browser/pool.js';
 import { Session } from '../browser/session.js';
+import { StalePixels } from '../browser/stale-pixels.js';
 import type { Counts } from '../model/counts.js';
 import { FramegateError } from '../model/errors.js';
 import type { Unsettled } from '../model/frame-log.js';
@@ -12,7 +13,7 @@ import { resolverFor } from '../sources/source-maps.js';
 import { checkLoop, describeUnsettled, findUnsettled } from './steadiness.js';
 
 /** What a count is asked for, besides the counts. */
-export interface Detail extends Partial<Pick<LoadOptions, 'causes' | 'profile'>> {
+export interface Detail extends Partial<Pick<LoadOptions, 'causes' | 'profile' | 'everyFrame'>> {
   /** Without it, nothing is said of whether the page has settled. */
   settling?: Parameters<typeof findUnsettled>[1];
 }
@@ -57,14 +58,15 @@ async function play(session: Session, mark: (at: Mark) => Promise<void>): Promis
   return { api, adapter, ...stop };
 }
 
-/** One load with these instruments in it. */
+/** One load with these instruments in it. It gives nothing if the page has read stale pixels. */
 async function load(
   browser: BrowserSlot,
   planned: PlannedCase,
   instruments: readonly ActiveInstrument[],
   options: LoadOptions,
   settling: Detail['settling'],
-): Promise<Load> {
+  stale: StalePixels,
+): Promise<Load | undefined> {
   const attach = async (session: Session, instrument: ActiveInstrument) => ({
     instrument,
     recorder: await instrument.attach(session, options),
@@ -72,10 +74,11 @@ async function load(
   });
   const attached: Awaited<ReturnType<typeof attach>>[] = [];
   const beforeLoad = async (session: Session) => {
+    if (!options.everyFrame) stale.watch(session.tab);
     for (const instrument of instruments) attached.push(await attach(session, instrument));
   };
   const counting = { ...options, instruments: instruments.map(({ id }) => id) };
-  return Session.use(browser, planned, { counting, beforeLoad }, async (session) => {
+  const measure = async (session: Session) => {
     const surface = await play(session, async (at) => {
       for (const { recorder } of attached) await recorder.mark?.(at);
     });
@@ -94,7 +97,30 @@ async function load(
       nondeterminism: realms.flatMap((realm) => realm.nondeterminism),
       parts: [...parts, { notes }],
     };
-  });
+  };
+  return Session.use(browser, planned, { counting, beforeLoad }, (session) => stale.unlessMisled(measure(session)));
+}
+
+/** What a case has turned out to need, so that its later loads do not find that out again. */
+const drawing = new WeakMap<PlannedCase, Pick<LoadOptions, 'everyFrame' | 'fullFrames'>>();
+
+/** A load that has missed some pixels is repeated with those frames drawn, and if it misses more, with all drawn. */
+async function loadUntilNothingIsMissed(
+  browser: BrowserSlot,
+  planned: PlannedCase,
+  instruments: readonly ActiveInstrument[],
+  { settling, causes = false, profile = false, everyFrame = false }: Detail,
+): Promise<Load> {
+  for (let isFirst = true; ; isFirst = false) {
+    const options = { causes, profile, everyFrame, ...(!everyFrame && drawing.get(planned)) };
+    const stale = new StalePixels();
+    const loaded = await load(browser, planned, instruments, options, settling, stale).catch((error: unknown) => {
+      if (stale.needed.length === 0) throw error;
+    });
+    if (loaded && stale.needed.length === 0) return loaded;
+    const fullFrames = [...(options.fullFrames ?? []), ...stale.needed];
+    drawing.set(planned, { everyFrame: !isFirst || fullFrames.some(([first]) => first === 0), fullFrames });
+  }
 }
 
 function joinLoads(loads: [Load, ...Load[]], { causes = false, profile = false }: Detail): Counts {
@@ -125,13 +151,8 @@ export async function countOnce(
   instruments: readonly ActiveInstrument[],
   { settling, ...detail }: Detail = {},
 ): Promise<Counts> {
-  const options = { causes: false, profile: false, ...detail, everyFrame: planned.action !== undefined };
   const loadWith = (group: ActiveInstrument[], looks?: Detail['settling']) =>
-    load(browser, planned, group, options, looks).catch((error: unknown) => {
-      if (!(error instanceof NeedsEveryFrame) || options.everyFrame) throw error;
-      options.everyFrame = true;
-      return load(browser, planned, group, options, looks);
-    });
+    loadUntilNothingIsMissed(browser, planned, group, { ...detail, settling: looks });
   const loads: [Load, ...Load[]] = [
     await loadWith(
       instruments.filter((each) => each.load === 'shared'),

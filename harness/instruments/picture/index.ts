@@ -1,4 +1,4 @@
-import { type Instrument, NeedsEveryFrame } from '../../browser/instrument.js';
+import type { Instrument } from '../../browser/instrument.js';
 import { type Bitmap, PICTURE_SIDE, shrink } from '../../model/bitmap.js';
 import { FramegateError } from '../../model/errors.js';
 import { SAME_PICTURE, thumbnailDifference, thumbnailOf } from '../../model/picture.js';
@@ -31,8 +31,6 @@ export const instrument: Instrument<CanvasPicture[]> = {
       async mark(at) {
         if (at !== 'end') return;
         canvases = (await session.ask(spec.id, canvasPictureSchema.array(), 'pictures')).flat();
-        // The page stopped drawing unforeseen, so its last picture was not kept.
-        if (canvases.some(({ stale }) => stale)) throw new NeedsEveryFrame();
       },
       collect() {
         const isBlank = canvases.length > 0 && canvases.every(({ blank }) => blank);

@@ -7,7 +7,5 @@ export const canvasPictureSchema = z.object({
   /** RGBA, in base64. */
   pixels: z.string(),
   blank: z.boolean(),
-  /** It was drawn to after this picture was kept. */
-  stale: z.boolean(),
 });
 export type CanvasPicture = z.infer<typeof canvasPictureSchema>;

@@ -1,14 +1,37 @@
-/** Whether an instrument will look at what the current frame draws. */
+import { STALE_SIGNAL } from '../../model/stale-signal.js';
+import type { Canvas } from './surfaces.js';
+
+const NEVER = Number.POSITIVE_INFINITY;
+const { stringify } = JSON;
+const log = console.debug.bind(console);
+
+/** Whether an instrument will look at what the current frame draws, and how to ask for a frame that is over. */
 export class PixelDemand {
+  /** The number of the current frame, the same in every realm. It is 0 before the first. */
+  frame = 0;
   /** It holds before the first frame. */
   isRequired = true;
+  /** What each WebGL or WebGPU canvas holds, in a load that skips draws. */
+  readonly canvases = new WeakMap<Canvas, { staleSince: number }>();
+  #missed = { first: NEVER, last: NEVER };
 
-  beginFrame(): void {
+  beginFrame(frame: number): void {
+    this.frame = frame;
     this.isRequired = false;
   }
 
   /** From now until the frame ends, draws must really reach their targets. */
   require(): void {
     this.isRequired = true;
+  }
+
+  /**
+   * Has the case loaded again, with these frames drawn in full. A `first` of Infinity asks for nothing. Without a `last`,
+   * the page itself has been misled, and this load ends. The console reaches Node even if the page then throws or hangs.
+   */
+  miss(first: number, last = NEVER): void {
+    if (first === NEVER || (first >= this.#missed.first && last <= this.#missed.last)) return;
+    this.#missed = { first, last };
+    log(STALE_SIGNAL + stringify(last === NEVER ? [first] : [first, last]));
   }
 }

@@ -1,4 +1,5 @@
 import { PICTURE_SIDE, shrink } from '../../../model/bitmap.js';
+import type { PixelDemand } from '../../../page/graphics/pixel-demand.js';
 import type { Canvas } from '../../../page/graphics/surfaces.js';
 import type { CanvasPicture } from '../protocol.js';
 
@@ -10,12 +11,13 @@ const STREAK = 3;
 
 interface Entry {
   copy?: Promise<ImageBitmap | undefined>;
-  stale: boolean;
+  /** The frame from which on all must be drawn and kept for the copy to be right. Absent or Infinity if it is. */
+  staleSince?: number;
   lastFrame: number;
   streak: number;
 }
 
-function toPicture(copy: ImageBitmap | undefined, stale: boolean): CanvasPicture {
+function toPicture(copy: ImageBitmap | undefined): CanvasPicture {
   const { width, height } = copy ?? { width: 1, height: 1 };
   const context = new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true });
   if (!context) throw new Error(`framegate could not read a canvas of ${width} × ${height}`);
@@ -30,18 +32,21 @@ function toPicture(copy: ImageBitmap | undefined, stale: boolean): CanvasPicture
     bytes += Reflect.apply(String.fromCharCode, undefined, small.data.subarray(at, at + 8192));
   }
   const blank = colours.every((colour) => colour === colours[0]);
-  return { width: small.width, height: small.height, pixels: btoa(bytes), blank, stale };
+  return { width: small.width, height: small.height, pixels: btoa(bytes), blank };
 }
 
 /** Keeps what each canvas last showed. Presenting clears a canvas, so it is copied right after the script that drew. */
 export class CanvasSnapshots {
   readonly #entries = new Map<Canvas, Entry>();
   readonly #touched = new Set<Canvas>();
-  #frame = 0;
+  readonly #pixels: PixelDemand;
   #keepsAll = true;
 
+  constructor(pixels: PixelDemand) {
+    this.#pixels = pixels;
+  }
+
   beginFrame(keepsAll: boolean): void {
-    this.#frame++;
     this.#keepsAll = keepsAll;
   }
 
@@ -65,18 +70,22 @@ export class CanvasSnapshots {
   }
 
   #entryOf(canvas: Canvas): Entry {
-    const entry = this.#entries.get(canvas) ?? { stale: false, lastFrame: Number.NaN, streak: 0 };
+    const entry = this.#entries.get(canvas) ?? { lastFrame: Number.NaN, streak: 0 };
     this.#entries.set(canvas, entry);
     return entry;
   }
 
   copyTouched(): void {
+    const { frame, canvases } = this.#pixels;
     for (const canvas of this.#touched) {
       const entry = this.#entryOf(canvas);
-      if (entry.lastFrame !== this.#frame) entry.streak = entry.lastFrame === this.#frame - 1 ? entry.streak + 1 : 1;
-      entry.lastFrame = this.#frame;
-      entry.stale = entry.streak >= STREAK && !this.#keepsAll;
-      if (entry.stale) continue;
+      if (entry.lastFrame !== frame) entry.streak = entry.lastFrame === frame - 1 ? entry.streak + 1 : 1;
+      entry.lastFrame = frame;
+      entry.staleSince = canvases.get(canvas)?.staleSince;
+      if (entry.streak >= STREAK && !this.#keepsAll) {
+        entry.staleSince = Math.min(frame, entry.staleSince ?? frame);
+        continue;
+      }
       void entry.copy?.then((copy) => copy?.close());
       // A canvas without area, or with a lost context, has no picture.
       entry.copy = copyCanvas(canvas).catch(() => undefined);
@@ -86,6 +95,9 @@ export class CanvasSnapshots {
 
   pictures(isWanted: (canvas: Canvas) => boolean): Promise<CanvasPicture[]> {
     const wanted = [...this.#entries].filter(([canvas]) => isWanted(canvas));
-    return Promise.all(wanted.map(async ([, { copy, stale }]) => toPicture(await copy, stale)));
+    for (const [, { staleSince, lastFrame }] of wanted) {
+      if (staleSince !== undefined) this.#pixels.miss(staleSince, lastFrame);
+    }
+    return Promise.all(wanted.map(async ([, { copy }]) => toPicture(await copy)));
   }
 }

@@ -39,7 +39,7 @@ function watchWebGpu(snapshots: CanvasSnapshots, { onDraw }: PageTools): void {
 }
 
 export function install(tools: PageTools): PageInstrument {
-  const snapshots = new CanvasSnapshots();
+  const snapshots = new CanvasSnapshots(tools.pixels);
   watchWebGl(snapshots, tools);
   watchWebGpu(snapshots, tools);
   for (const path of ['HTMLCanvasElement.prototype', 'OffscreenCanvas.prototype']) {

@@ -1,0 +1,59 @@
+import type { PixelDemand } from '../graphics/pixel-demand.js';
+import { type Canvas, GL_PROTOTYPES } from '../graphics/surfaces.js';
+import { observation } from '../hooks/observation.js';
+import { after, lookUp, patch } from '../hooks/patch.js';
+import { Contents, readOut } from './contents.js';
+
+const CONTEXTS_2D = ['CanvasRenderingContext2D.prototype', 'OffscreenCanvasRenderingContext2D.prototype'];
+const GL_UPLOADS = ['texImage2D', 'texSubImage2D', 'texImage3D', 'texSubImage3D'];
+
+/** Watches every way in which a page can get at the pixels of a canvas, other than through its own context. */
+export function watchCanvasReads(pixels: PixelDemand): void {
+  const placeholders = new WeakSet<object>();
+  const read = (source: unknown) => {
+    const contents = pixels.canvases.get(source as Canvas);
+    if (contents instanceof Contents) readOut([contents], pixels, !observation.paused);
+    // What a placeholder shows was drawn in another realm, or some frames ago.
+    else if (placeholders.has(source as object)) pixels.miss(0);
+  };
+  const watch = (path: string, name: string, sourceOf: (self: unknown, args: unknown[]) => unknown) =>
+    patch<unknown, unknown[], unknown>(
+      path,
+      name,
+      (inner) =>
+        function (...args) {
+          read(sourceOf(this, args));
+          return inner.apply(this, args);
+        },
+    );
+  const itself = (self: unknown) => self;
+  const first = (_: unknown, args: unknown[]) => args[0];
+
+  for (const name of ['toDataURL', 'toBlob']) watch('HTMLCanvasElement.prototype', name, itself);
+  for (const name of ['convertToBlob', 'transferToImageBitmap']) watch('OffscreenCanvas.prototype', name, itself);
+  for (const path of CONTEXTS_2D) for (const name of ['drawImage', 'createPattern']) watch(path, name, first);
+  for (const path of GL_PROTOTYPES) for (const name of GL_UPLOADS) watch(path, name, (_, args) => args.at(-1));
+  watch('globalThis', 'createImageBitmap', first);
+  watch('GPUQueue.prototype', 'copyExternalImageToTexture', (_, [from]) => Object(from).source);
+  after('HTMLCanvasElement.prototype', 'transferControlToOffscreen', (canvas: Canvas) => placeholders.add(canvas));
+  // A stream takes every later frame, and may be asked for before the canvas has a context.
+  after('HTMLCanvasElement.prototype', 'captureStream', (canvas: Canvas) => {
+    if (!placeholders.has(canvas)) canvasContents(canvas, pixels);
+    read(canvas);
+  });
+  if (!lookUp('VideoFrame')) return;
+  globalThis.VideoFrame = new Proxy(VideoFrame, {
+    construct(target, args, newTarget) {
+      read(args[0]);
+      return Reflect.construct(target, args, newTarget);
+    },
+  });
+}
+
+export function canvasContents(canvas: Canvas, pixels: PixelDemand): Contents {
+  const known = pixels.canvases.get(canvas);
+  if (known instanceof Contents) return known;
+  const contents = new Contents(true);
+  pixels.canvases.set(canvas, contents);
+  return contents;
+}
