@@ -2,7 +2,7 @@ import type { PixelDemand } from '../graphics/pixel-demand.js';
 import { type Canvas, GL_PROTOTYPES } from '../graphics/surfaces.js';
 import { observation } from '../hooks/observation.js';
 import { after, lookUp, patch } from '../hooks/patch.js';
-import { Contents, readOut } from './contents.js';
+import { Contents, canvasContents, readOut } from './images/contents.js';
 
 const CONTEXTS_2D = ['CanvasRenderingContext2D.prototype', 'OffscreenCanvasRenderingContext2D.prototype'];
 const GL_UPLOADS = ['texImage2D', 'texSubImage2D', 'texImage3D', 'texSubImage3D'];
@@ -48,12 +48,4 @@ export function watchCanvasReads(pixels: PixelDemand): void {
       return Reflect.construct(target, args, newTarget);
     },
   });
-}
-
-export function canvasContents(canvas: Canvas, pixels: PixelDemand): Contents {
-  const known = pixels.canvases.get(canvas);
-  if (known instanceof Contents) return known;
-  const contents = new Contents(true);
-  pixels.canvases.set(canvas, contents);
-  return contents;
 }

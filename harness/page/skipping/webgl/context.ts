@@ -1,7 +1,6 @@
 import type { PixelDemand } from '../../graphics/pixel-demand.js';
-import { canvasContents } from '../canvas-reads.js';
-import type { Contents } from '../contents.js';
-import { ImageFlow } from '../image-flow.js';
+import { type Contents, canvasContents } from '../images/contents.js';
+import { ImageFlow } from '../images/image-flow.js';
 import { GL } from './enums.js';
 import { Framebuffer } from './framebuffer.js';
 import { ImageStore, type Rectangle } from './images.js';

@@ -1,5 +1,5 @@
 import { observation } from '../../hooks/observation.js';
-import { type Contents, readOut } from '../contents.js';
+import { type Contents, readOut } from '../images/contents.js';
 import type { Context } from './context.js';
 import { GL } from './enums.js';
 import type { Image } from './images.js';

@@ -1,5 +1,5 @@
 import { observation } from '../../hooks/observation.js';
-import { Contents, readOut } from '../contents.js';
+import { Contents, readOut } from '../images/contents.js';
 import { type Context, type Effects, faceOf } from './context.js';
 import { GL } from './enums.js';
 import { covers, type Image, type ImageStore, type Rectangle } from './images.js';

@@ -1,8 +1,8 @@
 import type { PixelDemand } from '../../graphics/pixel-demand.js';
 import { observation } from '../../hooks/observation.js';
 import { after, patch } from '../../hooks/patch.js';
-import { readOut } from '../contents.js';
-import type { ImageFlow } from '../image-flow.js';
+import { readOut } from '../images/contents.js';
+import type { ImageFlow } from '../images/image-flow.js';
 import { copied } from './copies.js';
 import { asArray, withArray } from './lists.js';
 import type { Rehearsal } from './rehearsal.js';
@@ -105,7 +105,7 @@ export function followCommands(textures: Textures, pixels: PixelDemand, deviceOf
     hook<unknown[], unknown>(name, (commands, call, encoder, args) => {
       const wasOpen = commands.openPass !== undefined;
       const result = call(encoder, ...args);
-      if (wasOpen && commands.spare) pixels.miss(pixels.frame);
+      if (wasOpen && commands.spare) pixels.miss(Math.min(pixels.frame, commands.flow.firstSkipped));
       return result;
     });
   }

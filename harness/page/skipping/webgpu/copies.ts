@@ -1,4 +1,4 @@
-import type { Contents } from '../contents.js';
+import type { Contents } from '../images/contents.js';
 import { asArray } from './lists.js';
 import { type Aspect, imageOf, type Textures, type View } from './textures.js';
 

@@ -1,5 +1,5 @@
-import { type Contents, FOR_EVER, readOut } from '../contents.js';
-import type { ImageFlow, Run } from '../image-flow.js';
+import { type Contents, FOR_EVER, readOut } from '../images/contents.js';
+import type { ImageFlow, Run } from '../images/image-flow.js';
 import { asArray } from './lists.js';
 import { type Aspect, imageOf, type Textures } from './textures.js';
 import { Usage } from './usage.js';

@@ -1,4 +1,4 @@
-import { Contents } from '../contents.js';
+import { Contents } from '../images/contents.js';
 
 export type Aspect = 'colour' | 'depth' | 'stencil';
 

@@ -1,6 +1,6 @@
 import { observation } from '../../hooks/observation.js';
 import { after, patch } from '../../hooks/patch.js';
-import type { Contents } from '../contents.js';
+import type { Contents } from '../images/contents.js';
 import { asArray, withArray } from './lists.js';
 import { addImages, type Textures, type View } from './textures.js';
 

@@ -3,8 +3,8 @@
 import { PixelDemand } from '../../../../harness/page/graphics/pixel-demand.js';
 import { unobserved } from '../../../../harness/page/hooks/observation.js';
 import { PendingWork } from '../../../../harness/page/settling/pending-work.js';
-import { Contents } from '../../../../harness/page/skipping/contents.js';
-import { ImageFlow } from '../../../../harness/page/skipping/image-flow.js';
+import { Contents } from '../../../../harness/page/skipping/images/contents.js';
+import { ImageFlow } from '../../../../harness/page/skipping/images/image-flow.js';
 import { skipUnseenDraws } from '../../../../harness/page/skipping/index.js';
 import { openWebGl } from './webgl-player.js';
 import { openWebGpu } from './webgpu-player.js';

@@ -1,10 +1,7 @@
-import { join } from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
+import { compareWithFull, count, withCases } from '../../../../ci/skipping/equivalence.js';
 import { leanConfig, PAINTER } from '../../../support/pages.js';
-import { createProject, REPOSITORY } from '../../../support/project.js';
-
-// Vite cannot follow the import by which the sources load an instrument.
-const { compareWithFull, count, withCases } = await import(join(REPOSITORY, 'dist/ci/skipping/equivalence.js'));
+import { createProject } from '../../../support/project.js';
 
 /** `mark` draws without clearing, somewhere else in each frame. */
 const script = (body, canvas = 'addCanvas()', attributes = '{}') => `

@@ -1,4 +1,4 @@
-import type { PixelDemand } from '../graphics/pixel-demand.js';
+import type { PixelDemand } from '../../graphics/pixel-demand.js';
 import { type Contents, FRESH } from './contents.js';
 
 /** An image is drawn for real in this many frames, to see whether anything uses it after its frame. */

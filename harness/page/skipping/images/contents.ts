@@ -1,4 +1,5 @@
-import type { PixelDemand } from '../graphics/pixel-demand.js';
+import type { PixelDemand } from '../../graphics/pixel-demand.js';
+import type { Canvas } from '../../graphics/surfaces.js';
 
 export const FRESH = Number.POSITIVE_INFINITY;
 export const FOR_EVER = Number.POSITIVE_INFINITY;
@@ -53,4 +54,12 @@ export function readOut(images: readonly Contents[], pixels: PixelDemand, isByPa
     pixels.miss(image.staleSince, isByPage ? FOR_EVER : pixels.frame);
     if (isByPage) image.keep(FOR_EVER);
   }
+}
+
+export function canvasContents(canvas: Canvas, pixels: PixelDemand): Contents {
+  const known = pixels.canvases.get(canvas);
+  if (known instanceof Contents) return known;
+  const contents = new Contents(true);
+  pixels.canvases.set(canvas, contents);
+  return contents;
 }
