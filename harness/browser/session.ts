@@ -131,7 +131,6 @@ export class Session {
     measured,
     paint = this.#options.counting !== undefined,
   }: Partial<Omit<StepOptions, 'scene'>> = {}): Promise<Status> {
-    const { counting } = this.#options;
     const options = {
       scene: this.planned.kind === 'scenario',
       paint,
