@@ -46,6 +46,31 @@ const diagnosisSchema = z.object({
   blamed: z.boolean().optional(),
 });
 
+/** The nodes of a .cpuprofile, the root first. `hitCount` is a node's own work in a frame, in the unit of `metric`. */
+const callTreeSchema = z.object({
+  metric: z.string(),
+  nodes: z.array(
+    z.object({
+      id: z.number(),
+      /** `url` is the source file, and lines count from 0. */
+      callFrame: z.object({ functionName: z.string(), url: z.string(), lineNumber: z.number() }),
+      hitCount: z.number(),
+      children: z.array(z.number()).optional(),
+    }),
+  ),
+});
+
+/** A compute pass has no size and no fragments. `cost` is in shader operations. */
+const passSchema = z.object({
+  name: z.string(),
+  width: z.number().optional(),
+  height: z.number().optional(),
+  draws: z.number(),
+  fragments: z.number().optional(),
+  cost: z.number().optional(),
+  site: location.optional(),
+});
+
 const measurementSchema = z.object({
   api: apiSchema,
   adapter: z.string(),
@@ -59,6 +84,10 @@ const measurementSchema = z.object({
   series: z.record(z.string(), z.array(z.number())).optional(),
   /** The last frame that drew, counted from the start of warm-up, where the page stopped before the measured frames did. */
   stoppedAt: z.number().optional(),
+  /** With `--explain`: script work by caller, for the flame graph. */
+  callTree: callTreeSchema.optional(),
+  /** With `--explain`: the passes of one frame, in order. */
+  passes: z.array(passSchema).optional(),
   /** The version of a swapped package that this side really loaded. */
   versions: z.record(z.string(), z.string()).optional(),
 });
@@ -148,6 +177,8 @@ export type Case = z.infer<typeof caseSchema>;
 export type Measurement = z.infer<typeof measurementSchema>;
 export type Finding = z.infer<typeof findingSchema>;
 export type Diagnosis = z.infer<typeof diagnosisSchema>;
+export type CallTree = z.infer<typeof callTreeSchema>;
+export type Pass = z.infer<typeof passSchema>;
 export type CallSite = z.infer<typeof siteSchema>;
 export type Profile = z.infer<typeof profileSchema>;
 export type Timing = z.infer<typeof timingSchema>;
