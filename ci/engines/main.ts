@@ -12,6 +12,7 @@ import { readResult } from '../../harness/store/results.js';
 import { PACKAGE_ROOT } from '../../harness/system/bundles.js';
 import { whileBusy } from '../busy.js';
 import { APPS, type App, type Claims, PAGES } from './apps.js';
+import { installEngine } from './install.js';
 import { serveTiles } from './tile-server.js';
 
 const BINARY = join(PACKAGE_ROOT, 'dist', 'harness', 'cli', 'main.js');
@@ -40,14 +41,10 @@ const cache = new Cache();
 const tiles = await serveTiles();
 
 async function makeProject({ name, folder, entry, packages }: App): Promise<string> {
-  const installed = await cache.entry('engine', packages, async (cwd) => {
-    await writeFile(join(cwd, 'package.json'), JSON.stringify({ private: true, dependencies: packages }));
-    await $({ cwd, quiet: true })`npm install --ignore-scripts --no-audit --no-fund`;
-  });
   const root = await mkdtemp(join(tmpdir(), `framegate-${name}-`));
   await cp(join(PAGES, 'framegate.config.js'), join(root, 'framegate.config.js'));
   await cp(folder, root, { recursive: true });
-  await symlink(join(installed, 'node_modules'), join(root, 'node_modules'), 'junction');
+  await symlink(await installEngine(cache, packages), join(root, 'node_modules'), 'junction');
   await writeFile(join(root, 'app.json'), JSON.stringify({ name, entry, frames: flags.frames, tiles: tiles.origin }));
   return root;
 }

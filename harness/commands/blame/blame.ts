@@ -56,9 +56,13 @@ function equipFor(context: RunContext, metric: string | undefined): RunContext {
 function findUncompared(entries: Entry[], { base, metric }: BlameOptions): string | undefined {
   const has = ({ judged }: Entry) =>
     [judged.base, judged.head].every((side) => side && (metric === undefined || metric in side.metrics));
-  if (entries.length === 0 || entries.some(has)) return undefined;
+  if (entries.length > 0 && entries.every(({ head }) => !head.planned.site.served)) {
+    return 'A URL is the same server on both sides, so no edit can be left out of it. Name the page in your project.';
+  }
+  // A case that is an error tells its own reason.
+  if (entries.length === 0 || entries.some((each) => has(each) || each.judged.verdict === 'error')) return undefined;
   const [reason = metricInfo(metric ?? '')?.needs?.concat('.') ?? ''] = entries.flatMap(
-    (each) => each.head.error ?? absenceOf(each, base)?.reason ?? [],
+    (each) => absenceOf(each, base)?.reason ?? [],
   );
   return `No case has ${metric ?? 'counts'} on both sides. ${reason}`.trim();
 }

@@ -33,6 +33,11 @@ const BY_PROMISE = ['suspect', 'plain'] as const;
 
 const appliedBy = (culprits: readonly Culprit[]) => culprits.flatMap(({ edits, support }) => [...edits, ...support]);
 
+function without(edits: Iterable<Edit>, others: readonly Edit[]): Edit[] {
+  const left = new Set(others);
+  return [...edits].filter((edit) => !left.has(edit));
+}
+
 function record(culprit: Culprit, rises: readonly Rise[], change: Pick<Cause<Edit>, 'before' | 'after'>): void {
   const gains = rises.map((rise, at) => [rise, gainOf(change, at)] as const);
   const isNotable = gains.some(([rise, gain]) => gain > rise.slack);
@@ -58,7 +63,7 @@ async function narrow(whole: Cause<Edit>, lines: Search<Edit>, trials: Trials): 
   const [largest] = causes.toSorted((a, b) => size(b) - size(a));
   if (!largest) return [whole];
   if (causes.length <= NARROWING.causes && causes.every(({ isNarrowed }) => isNarrowed)) return causes;
-  return [{ ...whole, items: largest.items, support: [...own].filter((edit) => !largest.items.includes(edit)) }];
+  return [{ ...whole, items: largest.items, support: without(own, largest.items) }];
 }
 
 /** The causes of what the `known` ones leave of these rises. */
@@ -100,7 +105,7 @@ async function search(inquiry: Inquiry, subject: Questioned, rises: Rise[], know
       const likely = part.items.filter((edit) => standingOf(edit) !== 'inert');
       const lead = leadOf(likely.length > 0 ? likely : part.items, (edit) => standingOf(edit) === 'suspect');
       const taken = reach([...part.items, ...part.support], needsOf, new Set(inquiry.hunks.flat()));
-      const support = taken.filter((edit) => !part.items.includes(edit));
+      const support = without(taken, part.items);
       const culprit = { lead, edits: part.items, support, isNarrowed: part.isNarrowed, shares: new Map() };
       record(culprit, rises, part);
       culprits.push(culprit);

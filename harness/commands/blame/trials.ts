@@ -52,7 +52,9 @@ export class Trials {
     const known = this.#known.get(key) ?? {};
     if (known === 'broken') return undefined;
     const instruments = new Set(rises.filter(({ metric }) => !(metric in known)).map(instrumentOf));
-    const missing = subject.rises.filter((rise) => instruments.has(instrumentOf(rise)));
+    // One edit by itself is most likely a cause, which would be loaded again for the other instruments.
+    const wantsAll = applied.size === 1 && instruments.size > 0;
+    const missing = subject.rises.filter((rise) => wantsAll || instruments.has(instrumentOf(rise)));
     try {
       if (missing.length > 0) Object.assign(known, await this.#count(subject, missing, applied));
       this.#known.set(key, known);
