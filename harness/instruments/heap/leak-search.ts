@@ -1,4 +1,5 @@
 import { sum } from 'd3-array';
+import { messageOf } from '../../model/errors.js';
 import { CensusTaker } from './census.js';
 import type { Heaps } from './heaps.js';
 import { lastingRates, ratesBetween, totalRise } from './lasting-growth.js';
@@ -7,9 +8,9 @@ import { FLOORS, type LeakPhase } from './spec.js';
 
 /** Something that can be done again and again: frames, an action, or a scenario's set-up and disposal. */
 export interface Repeatable {
-  /** Does another stretch of it, and resolves to its frames or set-ups. Plain frames come in multiples of `period`. */
-  again(period?: number): Promise<number>;
-  /** Does a little more of it, while allocations are tracked. */
+  /** Does another stretch of it, and resolves to its frames or set-ups. */
+  again(): Promise<number>;
+  /** Does a little more of it, while allocations are tracked, unless that would take too long. */
   briefly(): Promise<unknown>;
 }
 
@@ -49,8 +50,14 @@ export async function searchForLeak(
   const leak = { bytes: Math.round(bytes), kept: causes ? findKept(taker.states, rates) : [] };
   if (!causes || bytes <= FLOORS[phase]) return leak;
 
-  await heaps.trackAllocations();
-  await work.briefly();
-  await taker.take(0);
-  return { ...leak, kept: withStacks(leak.kept, taker.states) };
+  // The leak is known by now, so a failure costs only its lines.
+  try {
+    await heaps.trackAllocations();
+    await work.briefly();
+    await taker.take(0);
+    return { ...leak, kept: withStacks(leak.kept, taker.states) };
+  } catch (error) {
+    heaps.notes.add(`The lines behind ${phase}.heapKept could not be found. ${messageOf(error).split('\n')[0]}`);
+    return leak;
+  }
 }

@@ -32,7 +32,7 @@ export function findInFunction(lines: string[], [url, line, column]: Position, h
       .join('\n')
       .slice(column - 1, column + LONGEST_FUNCTION),
   );
-  const [found] = hints.flatMap((hint) => names.filter(({ name }) => name === hint));
+  const [found] = hints.flatMap((hint) => names.filter(({ name }) => name === hint || name === `_${hint}`));
   if (!found) return [url, line, column];
   return [url, line + found.line - 1, found.column + (found.line === 1 ? column : 1)];
 }

@@ -88,7 +88,9 @@ export class PageObjects {
     if (type !== 'object' && type !== 'native') return type.replace(/.* /, '');
     if (name.startsWith('system / Context')) return 'closure';
     const [word = ''] = name.replace(/^Detached /, '').split(' ', 1);
-    return word.startsWith('<') ? word.replace(/>?$/, '>') : /^[{]|^$/.test(word) ? 'Object' : word;
+    if (word.startsWith('<')) return word.replace(/>?$/, '>');
+    // esbuild puts an underscore before the name of a class that refers to itself.
+    return /^[{]|^$/.test(word) ? 'Object' : word.replace(/^_(?=[A-Z]\w\w)/, '');
   }
 
   #follow(from: number, { type, name, to }: Edge): void {

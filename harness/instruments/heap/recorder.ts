@@ -6,9 +6,9 @@ import type { Site } from '../../model/site.js';
 import { Heaps } from './heaps.js';
 import { type ForcedLayout, recordLayouts } from './layouts.js';
 import { type Leak, NO_LEAK, searchForLeak } from './leak-search.js';
-import { moreFrames, moreSetUps } from './repeats.js';
+import { moreFrames, moreSetUps, SHORTEST_STRETCH } from './repeats.js';
 import { watchSize } from './size-watch.js';
-import type { LeakPhase } from './spec.js';
+import { FLOORS, type LeakPhase } from './spec.js';
 
 export interface Artifact {
   layouts: number;
@@ -19,16 +19,18 @@ export interface Artifact {
   options: LoadOptions;
 }
 
-/** The fewest frames that can show a heap to be flat. */
-const SHORTEST_STRETCH = 10;
+/** What the measured frames showed. */
+interface Seen {
+  causes: boolean;
+  isDisposed: boolean;
+  /** In the heaps' size, in bytes a frame. Infinite when it was not watched. */
+  change: number;
+}
 
-/** Whether growth lasts, in the frames and over set-ups. `isFlat` says that the measured frames showed none. */
-async function findLeaks(
-  session: Session,
-  heaps: Heaps,
-  known: { causes: boolean; isFlat: boolean; isDisposed: boolean },
-) {
-  const { isFlat, isDisposed } = known;
+/** Whether growth lasts, in the frames and over set-ups. */
+async function findLeaks(session: Session, heaps: Heaps, seen: Seen) {
+  const { change, isDisposed } = seen;
+  const isFlat = change === 0;
   const leaks: Artifact['leaks'] = isFlat ? { frame: NO_LEAK } : {};
   const notes: string[] = [];
   // The case has been measured, and need not be one that can go on.
@@ -47,15 +49,15 @@ async function findLeaks(
     framesTried ??= attempt('frame', session.planned.action ? 'repeats of the action' : 'more frames', async () => {
       if (!isDisposed) await heaps.prime();
       const work = await moreFrames(session, { isDisposed });
-      const hasKeptSize = await watchSize(session.tab, heaps);
-      if (await hasKeptSize(await work.again(SHORTEST_STRETCH))) return NO_LEAK;
-      return searchForLeak(heaps, work, 'frame', known);
+      const changeOver = await watchSize(session.tab, heaps);
+      if ((await changeOver(await work.check(Math.abs(change) < FLOORS.frame))) === 0) return NO_LEAK;
+      return searchForLeak(heaps, work, 'frame', seen);
     });
     return framesTried;
   };
   if (isDisposed) {
     const work = moreSetUps(session, isFlat ? undefined : tryFrames);
-    await attempt('teardown', 'another set-up', () => searchForLeak(heaps, work, 'teardown', known));
+    await attempt('teardown', 'another set-up', () => searchForLeak(heaps, work, 'teardown', seen));
   }
   if (!isFlat) await tryFrames();
   return { leaks, notes: [...notes, ...heaps.notes] };
@@ -67,19 +69,19 @@ export async function record(session: Session, options: LoadOptions): Promise<Re
   const layouts = await recordLayouts(session, options);
   // An action does everything for the first time, and a few frames do much for the first time.
   const watchesFrames = !planned.action && planned.settings.measure > SHORTEST_STRETCH;
-  const known = { causes: options.causes, isFlat: false, isDisposed: false };
+  const seen: Seen = { causes: options.causes, change: Number.POSITIVE_INFINITY, isDisposed: false };
   let frames = 0;
-  let hasKeptSize: Awaited<ReturnType<typeof watchSize>> | undefined;
+  let changeOver: Awaited<ReturnType<typeof watchSize>> | undefined;
   return {
     async mark(at) {
       if (at === 'warm' && watchesFrames) await heaps.prime();
       // From the second measured frame, since the first runs some of the harness's code for the first time.
-      if (at === 'frame' && ++frames === 1 && watchesFrames) hasKeptSize = await watchSize(tab, heaps);
-      if (at === 'end' && hasKeptSize) known.isFlat = await hasKeptSize(frames - 1);
-      known.isDisposed = at === 'disposed';
+      if (at === 'frame' && ++frames === 1 && watchesFrames) changeOver = await watchSize(tab, heaps);
+      if (at === 'end' && changeOver) seen.change = await changeOver(frames - 1);
+      seen.isDisposed = at === 'disposed';
       await layouts.mark(at);
     },
     collect: () => ({ ...layouts.read(), leaks: {}, notes: [], site: planned.site, options }),
-    study: async (artifact) => ({ ...artifact, ...(await findLeaks(session, heaps, known)) }),
+    study: async (artifact) => ({ ...artifact, ...(await findLeaks(session, heaps, seen)) }),
   };
 }

@@ -4,11 +4,14 @@ import type { Repeatable } from './leak-search.js';
 
 /** Stretches are multiples of this, so that work done every few frames falls evenly into them. */
 const PERIOD = 30;
+/** The fewest frames that can show a heap to be flat. */
+export const SHORTEST_STRETCH = 10;
 const LONGEST_STRETCH = 600;
 /** A full array grows by half, so a stretch must add more than that share of the frames so far to be sure to see it. */
 const STRETCH_SHARE = 0.6;
 /** Tracking only finds lines and never decides a count, so it may stop by the real clock. */
 const TRACKING_MS = 3000;
+const LONGEST_TRACKED_MS = 10_000;
 
 async function runFrames(session: Session, count: number, until = Number.POSITIVE_INFINITY): Promise<void> {
   for (let frame = 0; frame < count && performance.now() < until; frame++) {
@@ -17,21 +20,41 @@ async function runFrames(session: Session, count: number, until = Number.POSITIV
   }
 }
 
+/** For work that cannot be cut short. */
+function inWhole(work: () => Promise<number>): Repeatable {
+  let lastMs = 0;
+  return {
+    async again() {
+      const start = performance.now();
+      const steps = await work();
+      lastMs = performance.now() - start;
+      return steps;
+    },
+    briefly: async () => lastMs < LONGEST_TRACKED_MS && work(),
+  };
+}
+
+/** `check` runs a stretch that only has to show a flat heap. After a change too slight to gate, it is the shortest. */
+type Frames = Repeatable & { check(isSlight: boolean): Promise<number> };
+
 /** More frames of a page, or of a scenario. One that has been disposed of is first set up and played again. */
-export async function moreFrames(session: Session, { isDisposed }: { isDisposed: boolean }): Promise<Repeatable> {
+export async function moreFrames(session: Session, { isDisposed }: { isDisposed: boolean }): Promise<Frames> {
   const { action, settings } = session.planned;
-  if (action) return { again: () => playAgain(session), briefly: () => playAgain(session) };
+  if (action) return { ...inWhole(() => playAgain(session)), check: () => playAgain(session) };
   let frames = settings.warmup + settings.measure;
   if (isDisposed) await session.setUp();
   // The first frame after the measured ones runs some of the harness's code for the first time.
   await runFrames(session, isDisposed ? frames : 1);
+  const stretchOf = (period: number) =>
+    Math.min(Math.ceil((frames * STRETCH_SHARE) / period) * period, LONGEST_STRETCH);
+  const run = async (stretch: number) => {
+    await runFrames(session, stretch);
+    frames += stretch;
+    return stretch;
+  };
   return {
-    async again(period = PERIOD) {
-      const stretch = Math.min(Math.ceil((frames * STRETCH_SHARE) / period) * period, LONGEST_STRETCH);
-      await runFrames(session, stretch);
-      frames += stretch;
-      return stretch;
-    },
+    check: (isSlight) => run(isSlight ? SHORTEST_STRETCH : stretchOf(SHORTEST_STRETCH)),
+    again: () => run(stretchOf(PERIOD)),
     briefly: () => runFrames(session, PERIOD, performance.now() + TRACKING_MS),
   };
 }
@@ -47,11 +70,10 @@ export function moreSetUps(session: Session, first?: () => Promise<unknown>): Re
     await session.step();
   };
   let live = first ?? usual;
-  const again = async () => {
+  return inWhole(async () => {
     await live();
     live = usual;
     await session.dispose();
     return 1;
-  };
-  return { again, briefly: again };
+  });
 }

@@ -1,5 +1,4 @@
 import { group, sum } from 'd3-array';
-import { seriesName } from '../../model/object-names.js';
 import { type HeapState, kindOf } from './census.js';
 import type { Rates } from './lasting-growth.js';
 import type { PageObjects } from './page-objects.js';
@@ -59,7 +58,7 @@ function pathTo(objects: PageObjects, node: number, steps: Map<number, string | 
       className === 'Window' ||
       (step.startsWith('.') && (++named >= LONGEST_PATH || !/^(Object|Array|function)$/.test(className)))
     ) {
-      return seriesName(className) + path;
+      return className + path;
     }
   }
   return path;
