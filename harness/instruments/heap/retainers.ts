@@ -1,7 +1,7 @@
 import { group, sum } from 'd3-array';
 import { type HeapState, kindOf } from './census.js';
 import type { Rates } from './lasting-growth.js';
-import type { PageObjects } from './page-objects.js';
+import { isListenerPart, RetainerPaths } from './retainer-paths.js';
 import type { StackFunction } from './snapshot.js';
 
 /** Objects of one class that one holder keeps more and more of, with all that hangs from them. */
@@ -15,54 +15,9 @@ export interface Kept {
   stack?: StackFunction[];
 }
 
-const LONGEST_PATH = 4;
-const LONGEST_STEP = 40;
 /** Enough of a kind's objects to share its growth among their holders. */
 const MOST_SAMPLED = 2000;
 const MOST_KEPT = 20;
-
-/** How `holder` holds `node`, as script would write it. Undefined for a step through the engine's internals. */
-function stepTo(objects: PageObjects, holder: number, node: number): string | undefined {
-  const { snapshot } = objects;
-  if (objects.isInternal(holder) || objects.isStorage(node)) return undefined;
-  if (objects.isStorage(holder)) return '[]';
-  const edges = snapshot.edges(holder).filter(({ to }) => to === node);
-  const { type, name = '' } = edges.find((edge) => edge.type !== 'internal') ?? edges[0] ?? {};
-  if (name.includes('WeakMap')) return '[WeakMap]';
-  if (type === 'element') return snapshot.type(holder) === 'native' ? undefined : '[]';
-  if ((type !== 'property' && type !== 'context') || name.startsWith('<symbol Window#')) return undefined;
-  // The keys of an object that serves as a table differ from entry to entry.
-  return /^[#\w$]+$/.test(name) && !/\d\d|^\d/.test(name) ? `.${name.slice(0, LONGEST_STEP)}` : '[]';
-}
-
-/** The last steps of the shortest path to a node, from the variable or the class at which they begin. */
-function pathTo(objects: PageObjects, node: number, steps: Map<number, string | undefined>): string {
-  const { snapshot } = objects;
-  let path = '';
-  let named = 0;
-  for (let held = node; held !== 0; held = objects.holderOf(held)) {
-    const holder = objects.holderOf(held);
-    if (holder === 0) return objects.classOf(held) === 'Map' ? 'a timer or an animation callback' : `scene${path}`;
-    if (snapshot.name(holder) === 'EventListener' || /RegisteredEventListener/.test(snapshot.name(holder))) {
-      path = ' listeners';
-    }
-    if (!steps.has(held)) steps.set(held, stepTo(objects, holder, held));
-    const step = steps.get(held) ?? '';
-    if (!(step === '[]' && path.startsWith('[]'))) path = step + path;
-    if (objects.isInternal(holder) || objects.isStorage(holder) || /EventListener$/.test(snapshot.name(holder)))
-      continue;
-    const className = objects.classOf(holder);
-    if (className === 'closure' && step !== '') return path.slice(1);
-    if (snapshot.type(holder) === 'native') return path === '' ? 'the DOM' : className + path;
-    if (
-      className === 'Window' ||
-      (step.startsWith('.') && (++named >= LONGEST_PATH || !/^(Object|Array|function)$/.test(className)))
-    ) {
-      return className + path;
-    }
-  }
-  return path;
-}
 
 /** Names what holds the objects of one heap that were made since some census. */
 class Holders {
@@ -70,10 +25,11 @@ class Holders {
   readonly #newerThan: number;
   readonly #heads = new Map<number, number>();
   readonly #names = new Map<number, Pick<Kept, 'className' | 'path'>>();
-  readonly #steps = new Map<number, string | undefined>();
+  readonly #paths: RetainerPaths;
 
   constructor(state: HeapState, newerThan: number) {
     this.#state = state;
+    this.#paths = new RetainerPaths(state.objects);
     this.#newerThan = newerThan;
   }
 
@@ -86,8 +42,7 @@ class Holders {
       chain.push(link);
     let head = this.#heads.get(link);
     for (const each of chain.reverse()) {
-      const isObject =
-        !objects.isStorage(each) && !objects.isInternal(each) && !/EventListener$/.test(objects.snapshot.name(each));
+      const isObject = !objects.isStorage(each) && !isListenerPart(objects, each) && !objects.isInternal(each);
       head ??= isObject ? each : undefined;
       if (head !== undefined) this.#heads.set(each, head);
     }
@@ -99,7 +54,7 @@ class Holders {
     const head = objects.ownerOf(this.headOf(node));
     const name = this.#names.get(head) ?? {
       className: objects.classOf(head),
-      path: pathTo(objects, head, this.#steps),
+      path: this.#paths.to(head),
     };
     this.#names.set(head, name);
     return name;
