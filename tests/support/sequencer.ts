@@ -1,11 +1,12 @@
 import { BaseSequencer } from 'vitest/node';
 
-/** Folders whose short files take minutes. Started last, one of them would leave the other core idle. */
-const SLOW = /tests.(scenarios|action|docs|harness.(bisect|compare))/;
+/** Short files that take long. Started last, one of them would leave the other core idle. */
+const SLOW = /tests.(scenarios|action|docs|package|harness.(commands|browser.actions|page))/;
 
 export class SlowFirst extends BaseSequencer {
   async sort(files) {
-    const isSlow = ({ moduleId }) => Number(SLOW.test(moduleId));
-    return (await super.sort(files)).sort((a, b) => isSlow(b) - isSlow(a));
+    // A shared process ends when a file that runs alone takes its turn, so those come first.
+    const rank = ({ project, moduleId }) => (project.config.isolate ? 0 : SLOW.test(moduleId) ? 1 : 2);
+    return (await super.sort(files)).sort((a, b) => rank(a) - rank(b));
   }
 }
