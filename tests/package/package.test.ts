@@ -64,7 +64,8 @@ it('depends on exactly what its code imports', async () => {
   });
   const imported = Object.values(metafile.inputs)
     .flatMap(({ imports }) => imports)
-    .filter(({ external, path }) => external && !isBuiltin(path) && path !== '<runtime>')
+    // esbuild also calls its own helpers external, and the pattern of a computed import.
+    .filter(({ external, path }) => external && !isBuiltin(path) && !/^(<runtime>|\.\/)/.test(path))
     .map(({ path }) => /^(@[^/]+\/)?[^/]+/.exec(path)[0]);
   expect(new Set(imported)).toEqual(new Set(Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies })));
 });
