@@ -94,7 +94,8 @@ function metricSection(each: Case, wanted: string | null): Child {
       'div',
       'card',
       metricTable(each, main),
-      disclosure(`${rest.length} more: zeros, peaks and start-up totals`, () => metricTable(each, rest), 'behind'),
+      rest.length > 0 &&
+        disclosure(`${rest.length} more: zeros, peaks and start-up totals`, () => metricTable(each, rest), 'behind'),
       disclosure('Calls in a frame, by method', () => callTable(each, 'frame'), 'behind'),
       disclosure('Calls at start-up, by method', () => callTable(each, 'startup'), 'behind'),
     ),

@@ -4,6 +4,7 @@ import './verdict.css';
 import './content.css';
 import './table.css';
 import './charts.css';
+import './profile.css';
 import type { Trends } from '../../harness/judge/trends.js';
 import { plural } from '../../harness/model/format.js';
 import type { Run } from '../../harness/model/result.js';
@@ -18,6 +19,7 @@ import { frameSection } from './frame-charts.js';
 import { navigate, startNavigation } from './navigation.js';
 import { section } from './parts.js';
 import { pictureSection } from './pictures.js';
+import { profileSection } from './profile-section.js';
 import { ratioSection } from './ratios.js';
 import { caseHref, currentRoute, type Route, searchHref } from './route.js';
 import { scalingSection } from './scaling-charts.js';
@@ -41,6 +43,7 @@ function overview(run: Run, trends: Trends, route: Route): Child {
     run.verdict === 'pass' && lone && tiles(lone),
     changesSection(run),
     run.verdict !== 'pass' && lone && tiles(lone),
+    lone && profileSection(run, lone),
     ratioSection(run.cases),
     scalingSection(run),
     trendSection(run, trends, route),

@@ -11,7 +11,7 @@ interface Place {
 
 const FOCUSABLE = 'a, summary, select, input, button, [tabindex]';
 
-const shown = <Found extends HTMLElement>(selector: string) =>
+const shown = <Found extends Element = HTMLElement>(selector: string) =>
   [...document.querySelectorAll<Found>(selector)].filter((it) => !it.closest('details:not([open]) > div'));
 const folds = () => shown<HTMLDetailsElement>('details');
 
@@ -22,7 +22,7 @@ function savePlace(): void {
   const place: Place = {
     scroll: scrollY,
     folds: folds().flatMap(({ open }, index) => (open ? index : [])),
-    focus: shown(FOCUSABLE).findIndex((it) => it === document.activeElement),
+    focus: document.activeElement ? shown<Element>(FOCUSABLE).indexOf(document.activeElement) : -1,
   };
   remember('sessionStorage', entry, JSON.stringify(place));
 }

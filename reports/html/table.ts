@@ -1,3 +1,4 @@
+import { formatPart } from '../profile.js';
 import { type Child, h } from './dom.js';
 
 export interface Table {
@@ -32,3 +33,7 @@ export function fitTables(): void {
   for (const { classList } of frames) classList.remove('stacked');
   for (const { classList } of frames.filter((it) => it.scrollWidth > it.clientWidth)) classList.add('stacked');
 }
+
+/** A part of a whole, from 0 to 1, as a bar and a percentage. */
+export const shareCell = (part: number) =>
+  h('span', { class: 'share', style: `--share: ${100 * part}%` }, formatPart(part));
