@@ -90,22 +90,33 @@ export class Meter {
 
   /** Shares `work` equally among draws. It may come later, and more than once, but before the next frame begins. */
   report(draws: readonly MeteredDraw[], work: Work): void {
+    this.count(draws, work);
+    this.attribute(draws, work);
+  }
+
+  /** The half of `report` that makes the metrics. Its draws must be grouped alike whether or not the meter explains. */
+  count(draws: readonly MeteredDraw[], work: Work): void {
     this.#hasMetered ||= work.shaderOps > 0;
-    const shares = [...(work.functions ?? [])];
-    const whole = shares.reduce((sum, [, share]) => sum + share, 0);
-    const functions = Object.fromEntries(shares.map(([label, share]) => [label, (share / whole) * work.shaderOps]));
-    draws.forEach(({ sample, cause, pass, phase }, index) => {
+    draws.forEach(({ sample, pass }, index) => {
       const part = (total: number) =>
         Math.round((total * (index + 1)) / draws.length) - Math.round((total * index) / draws.length);
       for (const name of ['fragments', 'shaderOps'] as const) {
         for (const totals of [this.#totals, sample, pass]) if (totals) totals[name] += part(work[name]);
       }
-      if (!cause) return;
-      const amounts = { fragments: work.fragments, shaderOps: work.shaderOps };
-      for (const charges of [this.#charges[phase], sample.charges]) {
-        charges.add(cause, amounts, whole > 0 ? functions : {}, 1 / draws.length);
-      }
     });
+  }
+
+  /** The half of `report` that makes the causes. */
+  attribute(draws: readonly MeteredDraw[], { fragments, shaderOps, functions = new Map() }: Work): void {
+    const shares = [...functions].filter(([, share]) => share > 0);
+    const whole = shares.reduce((sum, [, share]) => sum + share, 0);
+    const scaled = Object.fromEntries(shares.map(([label, share]) => [label, (share / whole) * shaderOps]));
+    for (const { sample, cause, phase } of draws) {
+      if (!cause) continue;
+      for (const charges of [this.#charges[phase], sample.charges]) {
+        charges.add(cause, { fragments, shaderOps }, scaled, 1 / draws.length);
+      }
+    }
   }
 
   /** Where to add the tiles of a colour target, if the heat maps show it. Ask after `draw`, in the same frame. */

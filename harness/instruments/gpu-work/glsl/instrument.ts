@@ -1,0 +1,87 @@
+// Rewrites a GLSL ES shader so that it puts out the cost of its own run. The page draws with it beside the original.
+import { generate, parser } from '@shaderfrog/glsl-parser';
+import type { AstNode, FunctionPrototypeNode, Program } from '@shaderfrog/glsl-parser/ast/index.js';
+import { preprocess } from '@shaderfrog/glsl-parser/preprocessor/index.js';
+import * as z from 'zod';
+import type { MeteredGlsl } from '../model/glsl.js';
+import type { ShaderRequest } from '../model/protocol.js';
+import type { Weights } from '../model/weights.js';
+import { Functions, type Overload } from './functions.js';
+import { declare } from './statements.js';
+import { Scope } from './types.js';
+import { DISCARDING, INNER_MAIN, wrapFragment, wrapVertex } from './wrapper.js';
+
+const requestSchema = z.object({
+  source: z.string(),
+  stage: z.enum(['vertex', 'fragment']),
+  macros: z.array(z.string()),
+});
+const EXTENSION = /^[ \t]*#[ \t]*extension\b.*$/gm;
+
+function expand(source: string, isEs3: boolean, macros: string[]): string {
+  const names = ['GL_ES', 'GL_FRAGMENT_PRECISION_HIGH', '__LINE__', '__FILE__', ...macros];
+  const defines = { ...Object.fromEntries(names.map((name) => [name, '1'])), __VERSION__: isEs3 ? '300' : '100' };
+  const joined = `${source.replace(/\r\n?/g, '\n').replaceAll('\\\n', '')}\n`;
+  // These mean nothing to the cost, and the preprocessor does not know all of their forms.
+  const plain = joined.replace(/^[ \t]*#[ \t]*(?:(?:line|pragma|version)\b[^\n/]*|$)/gm, '');
+  return preprocess(plain, { defines, preserve: { extension: () => true } });
+}
+
+/** An output of the fragment shader becomes a plain variable, which leaves the first draw buffer to the sums. */
+function demoteOutput(node: AstNode): void {
+  if (node.type !== 'declarator_list') return;
+  const { qualifiers } = node.specified_type;
+  const is = (pattern: RegExp) => (each: AstNode) => each.type === 'keyword' && pattern.test(each.token);
+  if (qualifiers?.some(is(/^out$/))) node.specified_type.qualifiers = qualifiers.filter(is(/^(high|medium|low)p$/));
+}
+
+function renameMain({ header: { name } }: FunctionPrototypeNode): void {
+  if (name.identifier === 'main') name.identifier = INNER_MAIN;
+}
+
+/** Adds each function's cost to `costs`, as often as it is called. */
+function addFixedCosts({ name, cost, calls }: Overload, costs: Map<string, number>): void {
+  costs.set(name, (costs.get(name) ?? 0) + cost);
+  for (const callee of calls) addFixedCosts(callee, costs);
+}
+
+export function instrumentGlsl(request: ShaderRequest, weights: Weights): MeteredGlsl {
+  const { source, stage, macros } = requestSchema.parse(request);
+  const isEs3 = /^\s*#\s*version\s+300\b/m.test(source);
+  const expanded = expand(source, isEs3, macros);
+  const { program }: Program = parser.parse(expanded.replace(EXTENSION, ''), { quiet: true, stage });
+
+  const scope = new Scope();
+  const functions = new Functions(scope);
+  const discards = /\bdiscard\b/.test(expanded);
+  const parts = program.map((node) => {
+    if (node.type === 'function') {
+      renameMain(node.prototype);
+      const entry = node.prototype.header.name.identifier === INNER_MAIN ? { [stage]: 1 } : {};
+      return functions.rewrite(node, entry, weights, discards ? DISCARDING : undefined);
+    }
+    const declaration: AstNode = node.type === 'declaration_statement' ? node.declaration : node;
+    if (declaration.type === 'function_prototype') {
+      renameMain(declaration);
+      functions.declare(declaration);
+    }
+    declare(declaration, { scope, call: () => undefined, branches() {} });
+    if (stage === 'fragment') demoteOutput(declaration);
+    return generate(node);
+  });
+
+  const reachable = functions.reachable(INNER_MAIN);
+  const [main] = reachable.get(INNER_MAIN) ?? [];
+  if (!main) throw new Error('it has no main function');
+  const names = [...reachable.keys()].map((name) => (name === INNER_MAIN ? 'main' : name));
+  if (stage === 'vertex' && ![...reachable.values()].flat().some(({ branches }) => branches)) {
+    const costs = new Map<string, number>();
+    addFixedCosts(main, costs);
+    return { functions: names, fixed: [...reachable.keys()].map((name) => costs.get(name) ?? 0) };
+  }
+  const reported = [...reachable.values()].map((overloads) => overloads.map(({ index }) => index));
+  const wrap = stage === 'vertex' ? wrapVertex : wrapFragment;
+  const head = [...(isEs3 ? ['#version 300 es'] : []), ...(expanded.match(EXTENSION) ?? [])];
+  const body = wrap(parts.join(''), { isEs3, counters: functions.all.length, reported });
+  return { functions: names, source: [...head, body].join('\n'), discards };
+}

@@ -1,0 +1,86 @@
+// Types are known by their names, with `[]` after an array's. Only their widths matter to the cost.
+import type { ArraySpecifierNode, StructDeclarationNode, TypeSpecifierNode } from '@shaderfrog/glsl-parser/ast/index.js';
+
+export interface Value {
+  type: string;
+  /** The compiler works it out, so it costs nothing. */
+  isConstant: boolean;
+}
+
+export const isMatrix = (type: string): boolean => /^mat\d(x\d)?$/.test(type);
+
+export function shapeOf(type: string): [columns: number, rows: number] {
+  const [, size = '1', rows] = /^(?:[biu]?vec|mat)(\d)(?:x(\d))?$/.exec(type) ?? [];
+  return isMatrix(type) ? [Number(size), Number(rows ?? size)] : [1, Number(size)];
+}
+
+export function widthOf(type: string): number {
+  const [columns, rows] = shapeOf(type);
+  return columns * rows;
+}
+
+export const widest = (types: string[]): string =>
+  types.reduce((a, b) => (widthOf(b) > widthOf(a) ? b : a), types[0] ?? 'float');
+
+const SCALARS: Record<string, string> = { b: 'bool', i: 'int', u: 'uint' };
+
+/** `width` components of the same kind as a vector's. */
+function componentsOf(vector: string, width: number): string {
+  const prefix = /^[biu]/.exec(vector)?.[0] ?? '';
+  return width === 1 ? (SCALARS[prefix] ?? 'float') : `${prefix}vec${width}`;
+}
+
+export function elementOf(type: string): string {
+  if (type.endsWith('[]')) return type.slice(0, -2);
+  return componentsOf(type, isMatrix(type) ? shapeOf(type)[1] : 1);
+}
+
+/** The variables and structs in sight at one point of a shader. */
+export class Scope {
+  readonly #variables = new Map<string, Value>();
+  readonly #outer: Scope | undefined;
+  readonly #structs: Map<string, Map<string, string>>;
+
+  constructor(outer?: Scope) {
+    this.#outer = outer;
+    this.#structs = outer ? outer.#structs : new Map();
+  }
+
+  declare(name: string, type: string, isConstant = false): void {
+    this.#variables.set(name, { type, isConstant });
+  }
+
+  find(name: string): Value | undefined {
+    return this.#variables.get(name) ?? this.#outer?.find(name);
+  }
+
+  isStruct(name: string): boolean {
+    return this.#structs.has(name);
+  }
+
+  declareStruct(name: string, members: StructDeclarationNode[]): Map<string, string> {
+    const fields = members.flatMap(({ declaration: { specified_type, declarations } }) =>
+      declarations.map(
+        ({ identifier, quantifier }) => [identifier.identifier, this.typeOf(specified_type.specifier, quantifier)] as const,
+      ),
+    );
+    const struct = new Map(fields);
+    this.#structs.set(name, struct);
+    return struct;
+  }
+
+  /** Declares the struct too, if `specifier` defines one. */
+  typeOf({ specifier, quantifier }: TypeSpecifierNode, ownQuantifier?: ArraySpecifierNode[] | null): string {
+    const array = quantifier?.length || ownQuantifier?.length ? '[]' : '';
+    if (specifier.type === 'keyword') return specifier.token + array;
+    if (specifier.type !== 'struct') return specifier.identifier + array;
+    const name = specifier.typeName?.identifier ?? `struct ${this.#structs.size}`;
+    this.declareStruct(name, specifier.declarations);
+    return name + array;
+  }
+
+  /** A struct's member, or a swizzle. */
+  fieldOf(type: string, field: string): string {
+    return this.#structs.get(type)?.get(field) ?? componentsOf(type, Math.min(field.length, 4));
+  }
+}

@@ -1,0 +1,71 @@
+// The GLSL that goes before and after an instrumented shader's own.
+import { RESULT_VARYING, ROW_STRIDE, SETTINGS_UNIFORM, VERTEX_GRID } from '../model/glsl.js';
+
+export const INNER_MAIN = 'framegate_main';
+export const counterOf = (index: number): string => `framegate_ops${index}`;
+
+/** A discarded fragment runs on, with its sum put aside, when it is the discarded ones that are counted. */
+export const DISCARDING = {
+  discard: `{ if (${SETTINGS_UNIFORM}.y == 0.) discard; framegate_stop(); }`,
+  loopGuard: 'if (framegate_stopped) break;',
+};
+
+export interface Wrapping {
+  isEs3: boolean;
+  /** How many counters there are, and the indices of those that belong to each reachable function. */
+  counters: number;
+  reported: number[][];
+}
+
+function counting({ counters, reported }: Wrapping): string {
+  const sums = reported.map((indices) => `(${indices.map(counterOf).join(' + ')})`);
+  return `${Array.from({ length: counters }, (_, index) => `highp float ${counterOf(index)} = 0.;`).join('\n')}
+highp vec4 framegate_sum(highp vec2 tile) {
+  highp float picked = floor(mod(tile.x + ${ROW_STRIDE}. * tile.y + .5, ${reported.length}.));
+  return vec4(${sums.join(' + ')}, 0., ${sums.map((sum, index) => `float(picked == ${index}.) * ${sum}`).join(' + ')}, 0.);
+}`;
+}
+
+export function wrapFragment(body: string, wrapping: Wrapping): string {
+  const es1Output = /\bgl_FragData\b/.test(body) ? 'gl_FragData[0]' : 'gl_FragColor';
+  const output = wrapping.isEs3 ? 'framegate_output' : es1Output;
+  return `${counting(wrapping)}
+uniform highp vec2 ${SETTINGS_UNIFORM};
+${wrapping.isEs3 ? `layout(location = 0) out highp vec4 ${output};` : ''}
+bool framegate_stopped = false;
+highp vec4 framegate_total = vec4(0.);
+void framegate_stop() {
+  if (!framegate_stopped) framegate_total = framegate_sum(floor(gl_FragCoord.xy / ${SETTINGS_UNIFORM}.x));
+  framegate_stopped = true;
+}
+${body}
+void main() {
+  ${INNER_MAIN}();
+  if (${SETTINGS_UNIFORM}.y == 0.) {
+    framegate_stop();
+    framegate_total.y = 1.;
+  }
+  ${output} = framegate_total;
+}`;
+}
+
+/** The points are spread out, since a float holds only 24 bits of their sum. */
+export function wrapVertex(body: string, wrapping: Wrapping): string {
+  const cells = VERTEX_GRID ** 2;
+  const cell = wrapping.isEs3
+    ? `float((gl_VertexID + gl_InstanceID * 61) % ${cells})`
+    : `floor(fract(dot(gl_Position, vec4(567.7, 3418.9, 1648.3, 200.1))) * ${cells}.)`;
+  return `${counting(wrapping)}
+${wrapping.isEs3 ? 'out' : 'varying'} highp vec4 ${RESULT_VARYING};
+${body}
+void main() {
+  gl_Position = vec4(0.);
+  ${INNER_MAIN}();
+  highp float framegate_cell = ${cell};
+  if (!(framegate_cell >= 0. && framegate_cell < ${cells}.)) framegate_cell = 0.;
+  highp vec2 framegate_tile = floor(vec2(mod(framegate_cell, ${VERTEX_GRID}.), framegate_cell / ${VERTEX_GRID}.));
+  ${RESULT_VARYING} = framegate_sum(framegate_tile);
+  gl_Position = vec4((framegate_tile + .5) / ${VERTEX_GRID / 2}. - 1., 0., 1.);
+  gl_PointSize = 1.;
+}`;
+}

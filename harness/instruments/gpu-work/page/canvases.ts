@@ -1,0 +1,33 @@
+import type { Canvas } from '../../../page/graphics/surfaces.js';
+import { afterChange } from '../../../page/hooks/patch.js';
+import { listen } from './meter/listen.js';
+import type { Meter } from './meter/meter.js';
+
+const CANVASES = ['HTMLCanvasElement.prototype', 'OffscreenCanvas.prototype'];
+const CONTEXTS_2D = ['CanvasRenderingContext2D.prototype', 'OffscreenCanvasRenderingContext2D.prototype'];
+
+/** Counts what resizing or reading a WebGL or WebGPU canvas costs, at four bytes a pixel. */
+export function meterCanvases(meter: Meter): void {
+  const onGpu = new WeakSet<object>();
+  const add = (amount: 'copyBytes' | 'bytesAllocated', source: unknown, method: string) => {
+    if (!onGpu.has(source as object)) return;
+    const { width, height } = source as Canvas;
+    meter.addBytes(amount, width * height * 4, method);
+  };
+  const readsArgument = (holder: string, name: string) =>
+    listen(meter, holder, name, (_, [source]: unknown[]) => add('copyBytes', source, name));
+
+  for (const path of CANVASES) {
+    listen(meter, path, 'getContext', (canvas: Canvas, [type]: string[], context) => {
+      if (!context || onGpu.has(canvas) || !/webg/.test(String(type))) return;
+      onGpu.add(canvas);
+      add('bytesAllocated', canvas, 'getContext');
+    });
+    for (const side of ['width', 'height']) afterChange(path, side, (canvas) => add('bytesAllocated', canvas, side));
+    for (const name of ['toDataURL', 'toBlob', 'convertToBlob']) {
+      listen(meter, path, name, (canvas) => add('copyBytes', canvas, name));
+    }
+  }
+  for (const path of CONTEXTS_2D) for (const name of ['drawImage', 'createPattern']) readsArgument(path, name);
+  readsArgument('globalThis', 'createImageBitmap');
+}
