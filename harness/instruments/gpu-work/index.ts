@@ -1,5 +1,9 @@
 import * as z from 'zod';
-import type { Instrument } from '../../browser/instrument.js';
+import type { LoadOptions } from '../../model/protocol.js';
+import type { SourceResolver } from '../../sources/source-maps.js';
+import { attribute, tablesOf } from './attribution.js';
+import { heatMapsOf, keptHeatMaps } from './heat-maps.js';
+import type { Derived, Instrument } from '../../browser/instrument.js';
 import { answerQuestions } from '../../browser/questions.js';
 import { type Reading, type Report, readingSchema, reportSchema } from './model/protocol.js';
 import { WEIGHTS, type Weights } from './model/weights.js';
@@ -12,17 +16,27 @@ interface Artifact {
   warm: Reading[];
   end: Reading[];
   frames: number;
+  options: LoadOptions;
   reports: Report[];
+}
+
+async function derive({ warm, end, frames, options, reports }: Artifact, sources: SourceResolver): Promise<Derived> {
+  const summary = summarise(warm, end, frames);
+  const causes = await attribute(reports, Object.keys(summary.metrics), frames, sources);
+  if (summary.metrics['frame.shaderOps'] === undefined) return { ...summary, causes };
+  const heatMaps = heatMapsOf(reports.map(({ heat }) => heat));
+  const profile = options.profile && { tables: tablesOf(causes), passes: reports.flatMap(({ passes }) => passes) };
+  return { ...summary, causes, ...(heatMaps && { heatMaps }), ...profile };
 }
 
 /** Other weights serve to fit the model: see `model/weights.ts`. */
 export function instrumentWith(weights: Weights): Instrument<Artifact> {
   return {
     load: 'shared',
-    async attach(session) {
+    async attach(session, options) {
       await answerQuestions(session.tab, 'shader', (question) => answerShader(question, weights));
       const { action, settings } = session.planned;
-      const artifact: Artifact = { warm: [], end: [], frames: 0, reports: [] };
+      const artifact: Artifact = { warm: [], end: [], frames: 0, options, reports: [] };
       return {
         async mark(at) {
           if (at === 'warm') {
@@ -39,7 +53,8 @@ export function instrumentWith(weights: Weights): Instrument<Artifact> {
         collect: () => artifact,
       };
     },
-    derive: ({ warm, end, frames }) => summarise(warm, end, frames),
+    derive,
+    keep: ({ heatMaps }, stored) => ({ heatMaps: keptHeatMaps(heatMaps, stored?.heatMaps) }),
   };
 }
 

@@ -25,8 +25,8 @@ async function openFolder(): Promise<string> {
 
 async function instrument(request: ShaderRequest, weights: Weights): Promise<ShaderReply<unknown>> {
   try {
-    const instrumenter = await INSTRUMENTERS[request.language]?.();
-    return instrumenter ? { metered: instrumenter(request, weights) } : { error: 'its language is not supported' };
+    const instrumenter = await INSTRUMENTERS[request.language]();
+    return { metered: instrumenter(request, weights) };
   } catch (error) {
     return { error: messageOf(error).split('\n')[0]?.slice(0, 200) ?? '' };
   }

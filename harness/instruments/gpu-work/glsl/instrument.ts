@@ -3,7 +3,7 @@ import { generate, parser } from '@shaderfrog/glsl-parser';
 import type { AstNode, FunctionPrototypeNode, Program } from '@shaderfrog/glsl-parser/ast/index.js';
 import { preprocess } from '@shaderfrog/glsl-parser/preprocessor/index.js';
 import * as z from 'zod';
-import type { MeteredGlsl } from '../model/glsl.js';
+import { isEs3, type MeteredGlsl } from '../model/glsl.js';
 import type { ShaderRequest } from '../model/protocol.js';
 import type { Weights } from '../model/weights.js';
 import { Functions, type Overload } from './functions.js';
@@ -18,9 +18,9 @@ const requestSchema = z.object({
 });
 const EXTENSION = /^[ \t]*#[ \t]*extension\b.*$/gm;
 
-function expand(source: string, isEs3: boolean, macros: string[]): string {
+function expand(source: string, macros: string[]): string {
   const names = ['GL_ES', 'GL_FRAGMENT_PRECISION_HIGH', '__LINE__', '__FILE__', ...macros];
-  const defines = { ...Object.fromEntries(names.map((name) => [name, '1'])), __VERSION__: isEs3 ? '300' : '100' };
+  const defines = { ...Object.fromEntries(names.map((name) => [name, '1'])), __VERSION__: isEs3(source) ? '300' : '100' };
   const joined = `${source.replace(/\r\n?/g, '\n').replaceAll('\\\n', '')}\n`;
   // These mean nothing to the cost, and the preprocessor does not know all of their forms.
   const plain = joined.replace(/^[ \t]*#[ \t]*(?:(?:line|pragma|version)\b[^\n/]*|$)/gm, '');
@@ -47,8 +47,7 @@ function addFixedCosts({ name, cost, calls }: Overload, costs: Map<string, numbe
 
 export function instrumentGlsl(request: ShaderRequest, weights: Weights): MeteredGlsl {
   const { source, stage, macros } = requestSchema.parse(request);
-  const isEs3 = /^\s*#\s*version\s+300\b/m.test(source);
-  const expanded = expand(source, isEs3, macros);
+  const expanded = expand(source, macros);
   const { program }: Program = parser.parse(expanded.replace(EXTENSION, ''), { quiet: true, stage });
 
   const scope = new Scope();
@@ -81,7 +80,7 @@ export function instrumentGlsl(request: ShaderRequest, weights: Weights): Metere
   }
   const reported = [...reachable.values()].map((overloads) => overloads.map(({ index }) => index));
   const wrap = stage === 'vertex' ? wrapVertex : wrapFragment;
-  const head = [...(isEs3 ? ['#version 300 es'] : []), ...(expanded.match(EXTENSION) ?? [])];
-  const body = wrap(parts.join(''), { isEs3, counters: functions.all.length, reported });
+  const head = [...(isEs3(source) ? ['#version 300 es'] : []), ...(expanded.match(EXTENSION) ?? [])];
+  const body = wrap(parts.join(''), { isEs3: isEs3(source), counters: functions.all.length, reported });
   return { functions: names, source: [...head, body].join('\n'), discards };
 }

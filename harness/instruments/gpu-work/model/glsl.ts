@@ -23,6 +23,8 @@ export type MeteredGlsl = {
     }
 );
 
+export const isEs3 = (source: string): boolean => /^\s*#\s*version\s+300\b/m.test(source);
+
 /** A fragment shader's vec2: the side of a tile, and whether to count the discarded fragments instead of the rest. */
 export const SETTINGS_UNIFORM = 'framegate_settings';
 /** A vertex shader draws a point on a square of this side, and passes its result in this varying. */

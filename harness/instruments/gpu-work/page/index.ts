@@ -1,10 +1,14 @@
 import type { PageInstrument, PageTools } from '../../../page/instrument.js';
 import type { WorkPhase } from '../model/protocol.js';
+import { meterCanvases } from './canvases.js';
+import { meterWebGl } from './webgl/index.js';
 import { Meter } from './meter/meter.js';
 import { meterWebGpu } from './webgpu/index.js';
 
 export function install(tools: PageTools): PageInstrument {
   const meter = new Meter(tools);
+  meterCanvases(meter);
+  meterWebGl(meter);
   meterWebGpu(meter, tools);
   return {
     beginFrame: (position) => meter.beginFrame(position),
