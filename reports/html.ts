@@ -11,15 +11,18 @@ const PICTURE_BUDGET = 4_000_000;
 /** Nothing may be fetched, whatever a result holds. */
 const POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:";
 
+const imageBytes = (side?: Measurement) =>
+  (side?.heatMaps ?? []).reduce((sum, { png }) => sum + png.length, side?.picture?.length ?? 0);
+
 function withinPictureBudget(run: Run): Run {
   let used = 0;
   const kept = new Set(
     worstFirst(run.cases).filter(({ head, base }) => {
-      used += (head?.picture?.length ?? 0) + (base?.picture?.length ?? 0);
+      used += imageBytes(head) + imageBytes(base);
       return used <= PICTURE_BUDGET;
     }),
   );
-  const bare = (side?: Measurement) => side && { ...side, picture: undefined };
+  const bare = (side?: Measurement) => side && { ...side, picture: undefined, heatMaps: undefined };
   const cases = run.cases.map((each) =>
     kept.has(each) ? each : { ...each, head: bare(each.head), base: bare(each.base) },
   );

@@ -7,7 +7,7 @@ import { evidenceOf, sentenceOf } from './diagnosis.js';
 import { failureGroups, findingsIn, type Remark, type Role, remarks } from './digest.js';
 import { sourceUrl } from './links.js';
 import { code, link, prose, sparkline, tableHead, tableRow } from './markdown.js';
-import { amount, isGrowth, movementOf, ratioOf } from './wording.js';
+import { amount, isGrowth, largestParts, movementOf, ratioOf } from './wording.js';
 
 const TREND_LENGTH = 16;
 const MOST_METRICS = 6;
@@ -32,7 +32,7 @@ export function trendCell(trends: Trends, id: string, metric = ''): string {
 }
 
 function causeCell(run: Run, each: Case, finding: Finding): string {
-  const { sites = [], objects = [], methods = [] } = finding;
+  const { sites = [], objects = [], methods = [], parts = [] } = finding;
   const at = (location: Location) => link(code(place(location)), sourceUrl(run.commit, location));
   const called = (count: number, name?: string) => `${amount(finding, each, count)}${name ? ` ${code(name)}` : ''}`;
   return [
@@ -46,6 +46,7 @@ function causeCell(run: Run, each: Case, finding: Finding): string {
         ({ count, name, site }) =>
           `${prose(`${describeAmount(finding.metric ?? '', count, isGrowth(finding, each))}: ${name}`)}${site ? `, added at ${at(site)}` : ''}`,
       ),
+    ...largestParts(parts).map(({ kind, name, count }) => `${amount(finding, each, count)} in ${kind} ${code(name)}`),
   ].join('<br>');
 }
 

@@ -46,9 +46,13 @@ function describeSite(finding: Finding, each: Case, site: CallSite): string {
   return `${place(site)}  ${what}${site.via ? `  via ${place(site.via)}` : ''}`;
 }
 
+/** The first part of each kind. */
+export const largestParts = (parts: NonNullable<Finding['parts']>) =>
+  parts.filter(({ kind }, index) => kind !== parts[index - 1]?.kind);
+
 /** The lines that say where a finding comes from: at most `most` each of sites and objects, and its methods. */
 function describeCauses(finding: Finding, each: Case, most: number): string[] {
-  const { sites = [], objects = [], methods = [] } = finding;
+  const { sites = [], objects = [], methods = [], parts = [] } = finding;
   const named = new Set(sites.slice(0, most).map((site) => site.name));
   const listed = methods.slice(0, most + 2);
   return [
@@ -62,6 +66,7 @@ function describeCauses(finding: Finding, each: Case, most: number): string[] {
         ({ name, count, site }) =>
           `${describeAmount(finding.metric ?? '', count, isGrowth(finding, each))}: ${name}${site ? `, added at ${place(site)}` : ''}`,
       ),
+    ...largestParts(parts).map(({ kind, name, count }) => `${amount(finding, each, count)} in ${kind} ${name}`),
   ];
 }
 

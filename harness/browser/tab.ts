@@ -117,7 +117,7 @@ export class Tab {
         watchFaults(page, this.client, origin, listener.report),
         network && new Interceptor(network, origin, listener).attach(page, this.client),
         page.evaluateOnNewDocument(script),
-        page.setViewport({ ...settings.viewport, deviceScaleFactor: 1 }),
+        page.setViewport({ ...settings.viewport, deviceScaleFactor: settings.viewport.pixelRatio ?? 1 }),
         page.setBypassServiceWorker(true),
         page.emulateTimezone('UTC'),
       ]),

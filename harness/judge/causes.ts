@@ -1,15 +1,17 @@
 import { isGatedCount, METRIC_NAMES } from '../instruments/metrics.js';
-import type { CauseDigest, Causes, ObjectCause, SiteCause, SourceLine } from '../model/causes.js';
+import type { CauseDigest, Causes, ObjectCause, PartCause, SiteCause, SourceLine } from '../model/causes.js';
 import { seriesName } from '../model/object-names.js';
 import type { Finding } from '../model/result.js';
 import { decodeShares, encodeShares, groupBy, hash, rounded, type Share, type Shares, total } from './cause-digest.js';
 import { growthOf } from './cause-growth.js';
 
-type Explanation = Pick<Finding, 'methods' | 'sites' | 'objects'>;
+type Explanation = Pick<Finding, 'methods' | 'sites' | 'objects' | 'parts'>;
 
 const MOST_SHOWN = 10;
 const MOST_STORED = 32;
-const OBJECTS_FOLLOW = ' | ';
+const MOST_PARTS_OF_A_KIND = 5;
+/** A digest has its sites, then its objects, then its parts. */
+const NEXT_LIST = ' | ';
 /** Unlisted objects are summed in this many groups, which is how many small changes a digest can still single out. */
 const OBJECT_GROUPS = 8;
 
@@ -27,14 +29,17 @@ function objectShare({ name, origin, amount }: ObjectCause): Share {
   return { group: `${key.charCodeAt(0) % OBJECT_GROUPS}`, key, detail, amount };
 }
 
+const partShare = ({ kind, name, amount }: PartCause): Share => ({ group: kind, key: hash(name), detail: '', amount });
+
 /** What a baseline stores. With `whole`, for a base that is not stored, it keeps every cause of every metric. */
 export function digestCauses(causes: Causes, { whole = false } = {}): CauseDigest {
   const limit = whole ? Number.POSITIVE_INFINITY : MOST_STORED;
   const digest: CauseDigest = {};
   for (const metric of METRIC_NAMES.filter((name) => whole || isGatedCount(name))) {
-    const { sites = [], objects = [] } = causes[metric] ?? {};
-    const parts = [encodeShares(sites.map(siteShare), limit), encodeShares(objects.map(objectShare), limit)];
-    if (sites.length > 0) digest[metric] = parts.filter(Boolean).join(OBJECTS_FOLLOW);
+    const { sites = [], objects = [], parts = [] } = causes[metric] ?? {};
+    const lists = [sites.map(siteShare), objects.map(objectShare), parts.map(partShare)];
+    const used = lists.slice(0, lists.findLastIndex((shares) => shares.length > 0) + 1);
+    if (sites.length > 0) digest[metric] = used.map((shares) => encodeShares(shares, limit)).join(NEXT_LIST);
   }
   return digest;
 }
@@ -75,15 +80,22 @@ function objectRows(objects: ObjectCause[], base: Shares): NonNullable<Explanati
   });
 }
 
-/** The methods, lines and scene objects behind a count, by growth over `base` or else by their whole amount. */
+function partRows(parts: PartCause[], base: Shares): NonNullable<Explanation['parts']> {
+  const growth = growthOf(parts.map(partShare), base, true);
+  const rows = parts.map(({ kind, name }, index) => ({ kind, name, count: growth[index] ?? 0 }));
+  return [...groupBy(rows, ({ kind }) => kind).values()].flatMap((same) => ranked(same).slice(0, MOST_PARTS_OF_A_KIND));
+}
+
+/** The methods, lines, scene objects and parts behind a count, by growth over `base` or else by their whole amount. */
 export function explain(metric: string, head: Causes, base?: CauseDigest): Explanation {
   const traced = metric in head ? metric : metric.replace(/^peak\./, 'frame.');
-  const { sites = [], objects = [] } = head[traced] ?? {};
-  const [baseSites = '', baseObjects = ''] = base?.[traced]?.split(OBJECTS_FOLLOW) ?? [];
+  const { sites = [], objects = [], parts = [] } = head[traced] ?? {};
+  const [baseSites = '', baseObjects = '', baseParts = ''] = base?.[traced]?.split(NEXT_LIST) ?? [];
   const lists = {
     methods: ranked(methodRows(sites, decodeShares(baseSites))),
     sites: ranked(siteRows(sites, decodeShares(baseSites))),
     objects: ranked(objectRows(objects, decodeShares(baseObjects))),
+    parts: partRows(parts, decodeShares(baseParts)),
   };
   return Object.fromEntries(Object.entries(lists).filter(([, rows]) => rows.length > 0));
 }

@@ -32,6 +32,10 @@ function describeLead({ kind, name, within = '', site, share }: Lead): string {
   return `, ${part}in ${owner ? `${owner}'s ` : ''}${name}`;
 }
 
+function describePart({ parts: [first] = [] }: Finding): string {
+  return first ? `; the largest part is in ${first.kind} ${first.name}` : '';
+}
+
 /** A backtick would end the quotation, so the code is cut there. */
 export function quotation(code: string): string {
   const whole = code.trim().replace(/\s+/g, ' ').replace(/;$/, '');
@@ -41,6 +45,6 @@ export function quotation(code: string): string {
 
 /** One sentence, which starts with the user's line where there is one. `code` is the text of that line. */
 export function describeCause(finding: Finding, lead: Lead | undefined, code = ''): string {
-  const what = `${describeRise(finding)}${lead ? describeLead(lead) : ''}.`;
+  const what = `${describeRise(finding)}${lead ? describeLead(lead) : ''}${describePart(finding)}.`;
   return lead?.site ? `${place(lead.site)}${quotation(code)}: ${what}` : what;
 }

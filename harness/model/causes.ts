@@ -23,8 +23,15 @@ export interface ObjectCause {
   origin: SourceLine | string;
 }
 
+/** A share of a count in some other division of it, such as by pass. `kind` is one word. */
+export interface PartCause {
+  kind: string;
+  name: string;
+  amount: number;
+}
+
 /** Where each count came from, by metric and in the metric's unit. Amounts are above zero. */
-export type Causes = Record<string, { sites: SiteCause[]; objects: ObjectCause[] }>;
+export type Causes = Record<string, { sites: SiteCause[]; objects: ObjectCause[]; parts?: PartCause[] }>;
 
 /** What a baseline keeps of its causes: one line per gated metric, with no path or line number in it. */
 export type CauseDigest = Record<string, string>;

@@ -39,7 +39,8 @@ export function resample(grid: Grid, width: number, height: number): Grid {
     const [left, right] = cover(cell % width, width, grid.width);
     const [top, bottom] = cover(Math.floor(cell / width), height, grid.height);
     let sum = 0;
-    for (let y = top; y < bottom; y++) for (let x = left; x < right; x++) sum += grid.values[y * grid.width + x] as number;
+    for (let y = top; y < bottom; y++)
+      for (let x = left; x < right; x++) sum += grid.values[y * grid.width + x] as number;
     return sum / ((right - left) * (bottom - top));
   });
   return { width, height, values };

@@ -34,6 +34,8 @@ const findingSchema = z.object({
   methods: z.array(z.object({ name: z.string(), count: z.number() })).optional(),
   sites: z.array(siteSchema).optional(),
   objects: z.array(z.object({ name: z.string(), count: z.number(), site: location.optional() })).optional(),
+  /** Other divisions of the count, such as by shader function, program and pass. The most telling kind comes first. */
+  parts: z.array(z.object({ kind: z.string(), name: z.string(), count: z.number() })).optional(),
 });
 
 const diagnosisSchema = z.object({
@@ -71,6 +73,9 @@ const passSchema = z.object({
   site: location.optional(),
 });
 
+/** A value for each part of the last frame. `model/heat-map.ts` says how the PNG holds them. */
+export const heatMapSchema = z.object({ title: z.string(), unit: z.string(), png: pngSchema });
+
 const measurementSchema = z.object({
   api: apiSchema,
   adapter: z.string(),
@@ -80,6 +85,8 @@ const measurementSchema = z.object({
   unstable: z.record(z.string(), z.tuple([z.number(), z.number()])).optional(),
   /** A PNG of the last frame, in base64: at most 256 pixels a side, or 64 when it comes from a baseline. */
   picture: pngSchema.optional(),
+  /** At most 256 cells a side, or 32 when they come from a baseline. */
+  heatMaps: z.array(heatMapSchema).optional(),
   /** One value per measured frame: `time.frame` and `time.cpu` and, for an action, each counter that moved. */
   series: z.record(z.string(), z.array(z.number())).optional(),
   /** The last frame that drew, counted from the start of warm-up, where the page stopped before the measured frames did. */
@@ -175,6 +182,7 @@ export const runSchema = z.object({
 export type Run = z.infer<typeof runSchema>;
 export type Case = z.infer<typeof caseSchema>;
 export type Measurement = z.infer<typeof measurementSchema>;
+export type HeatMap = z.infer<typeof heatMapSchema>;
 export type Finding = z.infer<typeof findingSchema>;
 export type Diagnosis = z.infer<typeof diagnosisSchema>;
 export type CallTree = z.infer<typeof callTreeSchema>;

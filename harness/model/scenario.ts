@@ -10,13 +10,13 @@ export interface LoadSettings {
   /** How many frames warm up (default 30) and how many are measured (default 60). A number sets the latter. */
   frames?: number | { warmup?: number; measure?: number };
   /** In pixels, at a pixel ratio of 1. Default: 256 × 256 for a scenario, 800 × 600 for a page. */
-  viewport?: { width: number; height: number };
+  viewport?: { width: number; height: number; pixelRatio?: number };
   /** Faults that are not errors here: `'blank'`, `'context-loss'`, or a pattern for a message. */
   allow?: string | RegExp | readonly (string | RegExp)[];
 }
 
 export interface ScenarioContext<Params> {
-  /** In the document, and as large as the viewport. */
+  /** In the document, and as large as the viewport, with `pixelRatio` pixels to each of the viewport's. */
   canvas: Canvas;
   params: Params;
   /** Seeded, in [0, 1). Every case gets the same sequence, whatever an engine takes from `Math.random`. */

@@ -4,6 +4,14 @@ import { settingsObject } from './validation.js';
 
 const frameCount = z.int().max(LIMITS.frames, `At most ${LIMITS.frames} frames are supported`);
 const side = z.int().positive().max(LIMITS.viewport, `A viewport is at most ${LIMITS.viewport} pixels a side`);
+const viewport = settingsObject({
+  width: side,
+  height: side,
+  pixelRatio: z.number().min(0.25).max(8).optional(),
+}).refine(
+  ({ width, height, pixelRatio = 1 }) => Math.max(width, height) * pixelRatio <= LIMITS.viewport,
+  `A viewport is at most ${LIMITS.viewport} pixels a side, after \`pixelRatio\``,
+);
 // A pattern from a scenario crosses from the page as plain data.
 const pattern = z.union([
   z.string().min(1),
@@ -18,7 +26,7 @@ export const loadSettingsShape = {
       settingsObject({ warmup: frameCount.nonnegative().optional(), measure: frameCount.positive().optional() }),
     ])
     .optional(),
-  viewport: settingsObject({ width: side, height: side }).optional(),
+  viewport: viewport.optional(),
   allow: z.union([z.array(pattern), pattern]).optional(),
 };
 type GivenSettings = z.infer<z.ZodObject<typeof loadSettingsShape>>;
@@ -27,7 +35,7 @@ type GivenSettings = z.infer<z.ZodObject<typeof loadSettingsShape>>;
 export interface Settings {
   warmup: number;
   measure: number;
-  viewport: { width: number; height: number };
+  viewport: { width: number; height: number; pixelRatio?: number };
   allow: (string | RegExp)[];
 }
 

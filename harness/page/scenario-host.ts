@@ -52,7 +52,9 @@ export class ScenarioHost {
 
   /** It may be called again after `dispose`, and then starts afresh, on a new canvas. */
   setup(params: Params): void {
-    const canvas = Object.assign(document.createElement('canvas'), { width: innerWidth, height: innerHeight });
+    const [width, height] = [innerWidth, innerHeight].map((side) => Math.round(side * devicePixelRatio));
+    const canvas = Object.assign(document.createElement('canvas'), { width, height });
+    if (devicePixelRatio !== 1) Object.assign(canvas.style, { width: `${innerWidth}px`, height: `${innerHeight}px` });
     canvas.style.display = 'block';
     this.#canvas?.remove();
     document.body.append(canvas);

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { METRIC_NAMES, metricInfo } from '../instruments/metrics.js';
 import type { Reference } from '../model/baseline.js';
 import { decodePng } from '../model/png.js';
-import { apiSchema, callsSchema, FORMAT, pngSchema } from '../model/result.js';
+import { apiSchema, callsSchema, FORMAT, heatMapSchema, pngSchema } from '../model/result.js';
 import { suggest } from '../model/suggestion.js';
 import { settingsObject } from '../model/validation.js';
 
@@ -32,16 +32,19 @@ const entrySchema = settingsObject({
   calls: callsSchema,
 });
 
+const wholePng = pngSchema.refine(isPng, 'This is not a whole PNG');
+
 /** What people review comes first; what only the harness reads comes last. */
 const fileSchema = settingsObject({
   format: z.literal(FORMAT),
   cases: z.record(z.string(), entrySchema),
   causes: z.record(z.string(), z.record(z.string(), z.string())),
-  pictures: z.record(z.string(), pngSchema.refine(isPng, 'This is not a whole PNG')),
+  pictures: z.record(z.string(), wholePng),
+  heatMaps: z.record(z.string(), z.array(heatMapSchema.extend({ png: wholePng }))).optional(),
 });
 
 /** Parses a baseline file into references by case id. */
-export const baselineSchema = fileSchema.transform(({ cases, causes, pictures }, context) => {
+export const baselineSchema = fileSchema.transform(({ cases, causes, pictures, heatMaps = {} }, context) => {
   const references = new Map<string, Reference>();
   for (const [id, { madeWith, rules, config, picture, counts, ...rest }] of Object.entries(cases)) {
     if (picture !== undefined && !Object.hasOwn(pictures, picture)) {
@@ -54,6 +57,7 @@ export const baselineSchema = fileSchema.transform(({ cases, causes, pictures },
       metrics: Object.fromEntries(entries.map(([metric, value]) => [metric, Array.isArray(value) ? value[1] : value])),
       ...(unstable.length > 0 && { unstable: Object.fromEntries(unstable) }),
       ...(picture !== undefined && { picture: pictures[picture] }),
+      ...(Object.hasOwn(heatMaps, id) && { heatMaps: heatMaps[id] }),
     };
     references.set(id, {
       measurement,
@@ -72,6 +76,9 @@ const pictureKey = (png: string) => `png-${createHash('sha256').update(png).dige
 /** One count to a line, in a fixed order and with no date, so that a diff shows what moved and nothing else. */
 export function formatBaseline(references: ReadonlyMap<string, Reference>): string {
   const sorted = [...references].sort(([a], [b]) => byId(a, b));
+  const heatMaps = sorted.flatMap(([id, { measurement }]) =>
+    measurement.heatMaps ? [[id, measurement.heatMaps]] : [],
+  );
   const file: z.input<typeof fileSchema> = {
     format: FORMAT,
     cases: Object.fromEntries(
@@ -94,6 +101,7 @@ export function formatBaseline(references: ReadonlyMap<string, Reference>): stri
         ]) => (picture ? [[pictureKey(picture), picture]] : []),
       ),
     ),
+    ...(heatMaps.length > 0 && { heatMaps: Object.fromEntries(heatMaps) }),
   };
   const oneLine = (block: string) => block.replace(/\n */g, ' ');
   const json = JSON.stringify(file, null, 2).replace(

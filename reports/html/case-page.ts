@@ -13,6 +13,7 @@ import { diagnosisViews } from './diagnoses.js';
 import { type Child, h } from './dom.js';
 import { adviceList, findingView } from './findings.js';
 import { frameSection } from './frame-charts.js';
+import { heatMapSection } from './heat-maps.js';
 import { breakable, disclosure, meaningOf, prose, section, verdictBadge } from './parts.js';
 import { pictureSection } from './pictures.js';
 import { profileSection } from './profile-section.js';
@@ -164,6 +165,7 @@ export function casePage(run: Run, trends: Trends, each: Case, metric: string | 
     trend && section('trend', 'Trend', false, trend),
     frameSection([each], null),
     pictureSection(each),
+    heatMapSection(each),
     metricSection(each, metric),
   ];
 }

@@ -23,7 +23,7 @@ function causeList(title: string, rows: { count: number; figure: string; what: C
 }
 
 function causes(run: Run, each: Case, finding: Finding, most: number): Child {
-  const { methods = [], sites = [], objects = [] } = finding;
+  const { methods = [], sites = [], objects = [], parts = [] } = finding;
   const at = (location: Location) => lineLink(run, location);
   const row = (count: number, what: Child) => ({ count, what, figure: amount(finding, each, count) });
   const lists = [
@@ -44,6 +44,15 @@ function causes(run: Run, each: Case, finding: Finding, most: number): Child {
       objects
         .slice(0, most)
         .map(({ count, name, site }) => row(count, [prose(name), site && h('small', {}, 'added at ', at(site))])),
+    ),
+    ...[...new Set(parts.map(({ kind }) => kind))].map((kind) =>
+      causeList(
+        `By ${kind}`,
+        parts
+          .filter((part) => part.kind === kind)
+          .slice(0, most)
+          .map(({ count, name }) => row(count, name)),
+      ),
     ),
     causeList(
       'Methods',

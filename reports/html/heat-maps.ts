@@ -7,8 +7,18 @@ import { pixelsOf } from './pictures.js';
 type Colour = [red: number, green: number, blue: number];
 
 /** Brighter is more, also in grey or without red and green. */
-const HEAT: Colour[] = [[10, 8, 30], [87, 16, 110], [188, 55, 84], [249, 142, 9], [252, 255, 164]];
-const CHANGE: Colour[] = [[33, 102, 172], [240, 240, 240], [178, 24, 43]];
+const HEAT: Colour[] = [
+  [10, 8, 30],
+  [87, 16, 110],
+  [188, 55, 84],
+  [249, 142, 9],
+  [252, 255, 164],
+];
+const CHANGE: Colour[] = [
+  [33, 102, 172],
+  [240, 240, 240],
+  [178, 24, 43],
+];
 
 const figure = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 2 });
 const largestOf = (grids: Grid[]) =>
@@ -40,12 +50,16 @@ function shot(map: HeatMap, caption: string, grid: Grid, scale: Scale): Child {
   for (let cell = 0; cell < values.length; cell++) {
     image.data.set([...colourOf(scale, values[cell] as number), 255], cell * 4);
   }
-  const canvas = Object.assign(h('canvas', { role: 'img', 'aria-label': `${map.title}. ${caption}` }), { width, height });
+  const canvas = Object.assign(h('canvas', { role: 'img', 'aria-label': `${map.title}. ${caption}` }), {
+    width,
+    height,
+  });
   canvas.getContext('2d')?.putImageData(image, 0, 0);
   return h('figure', {}, canvas, legend(scale), h('figcaption', {}, caption));
 }
 
-const gridOf = async ({ png }: HeatMap) => bitmapToGrid(await pixelsOf(h('img', { src: `data:image/png;base64,${png}` })));
+const gridOf = async ({ png }: HeatMap) =>
+  bitmapToGrid(await pixelsOf(h('img', { src: `data:image/png;base64,${png}` })));
 const meanOf = ({ values }: Grid) => figure.format(Array.from(values).reduce((a, b) => a + b, 0) / values.length);
 
 async function shots(map: HeatMap, old: HeatMap | undefined): Promise<Child> {
@@ -65,7 +79,10 @@ async function shots(map: HeatMap, old: HeatMap | undefined): Promise<Child> {
 export function heatMapSection({ head, base }: Case): Child {
   const cards = (head?.heatMaps ?? []).map((map) => {
     const row = h('div', 'pictures');
-    shots(map, base?.heatMaps?.find(({ title }) => title === map.title))
+    shots(
+      map,
+      base?.heatMaps?.find(({ title }) => title === map.title),
+    )
       .catch(() => 'This map cannot be read.')
       .then((content) => fill(row, content));
     return h('div', 'card finding', h('div', 'eyebrow', `${map.title}, in ${map.unit}`), row);

@@ -4,7 +4,7 @@ import type { Case } from '../../harness/model/result.js';
 import { type Child, h } from './dom.js';
 import { section } from './parts.js';
 
-async function pixelsOf(image: HTMLImageElement): Promise<Bitmap> {
+export async function pixelsOf(image: HTMLImageElement): Promise<Bitmap> {
   await image.decode();
   const { naturalWidth: width, naturalHeight: height } = image;
   const context = new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true });

@@ -1,14 +1,11 @@
 import type { Causes, ObjectCause, SiteCause, SourceLine } from '../../model/causes.js';
-import { seriesName } from '../../model/object-names.js';
+import { describeObject, joinSeries } from '../../sources/scene-origins.js';
 import type { Located, SourceResolver } from '../../sources/source-maps.js';
 import type { RawTrace } from './protocol.js';
 import { calls } from './spec.js';
 
 /** A cause with its raw totals, before they are split by metric. */
 type Traced<Cause> = { cause: Omit<Cause, 'amount'>; amounts: Record<string, number> };
-
-/** Up to this many numbered names from one line stay apart; more are a series. */
-const LONGEST_LIST_OF_NAMES = 8;
 
 const METRICS = new Set(
   Object.entries(calls.counters).flatMap(([name, { phases }]) =>
@@ -29,24 +26,13 @@ async function resolveTrace(trace: RawTrace, resolver: SourceResolver) {
     const via = at?.inPackage ? userLine(frames) : undefined;
     return { cause: { method, ...(at && { at: sourceLine(at) }), ...(via && { via: sourceLine(via) }) }, amounts };
   });
-  // A loader adds a model's meshes to its root, and the user adds the root: the nearest ancestor's line serves.
-  const objects = trace.objects.map(({ name, named, path, addedBy, amounts }): Traced<ObjectCause> => {
-    const added = userLine(addedBy.flatMap(stackOf));
-    return { cause: { name, named, origin: added ? sourceLine(added) : seriesName(path) }, amounts };
-  });
+  const objects = trace.objects.map(
+    (object): Traced<ObjectCause> => ({
+      cause: describeObject(object, object.addedBy.flatMap(stackOf)),
+      amounts: object.amounts,
+    }),
+  );
   return { sites, objects };
-}
-
-function joinSeries(objects: Traced<ObjectCause>[]): Traced<ObjectCause>[] {
-  const seriesOf = ({ name, origin }: Traced<ObjectCause>['cause']) => JSON.stringify([seriesName(name), origin]);
-  const names = new Map<string, Set<string>>();
-  for (const { cause } of objects) {
-    names.set(seriesOf(cause), (names.get(seriesOf(cause)) ?? new Set<string>()).add(cause.name));
-  }
-  return objects.map(({ cause, amounts }) => {
-    const isSeries = (names.get(seriesOf(cause))?.size ?? 0) > LONGEST_LIST_OF_NAMES;
-    return { cause: isSeries ? { ...cause, name: seriesName(cause.name) } : cause, amounts };
-  });
 }
 
 /** The metrics that a raw total adds to. What survives teardown is the balance of all three phases. */

@@ -16,7 +16,7 @@ const SAME_MAP = 0.05;
 
 type Field = (typeof MAPS)[number]['field'];
 
-function fit(grid: Grid, side: number): Grid {
+function shrunk(grid: Grid, side: number): Grid {
   const scale = Math.min(1, side / Math.max(grid.width, grid.height));
   return resample(grid, Math.max(1, Math.round(grid.width * scale)), Math.max(1, Math.round(grid.height * scale)));
 }
@@ -50,7 +50,7 @@ function sideBySide(grids: Grid[]): Grid {
   return { width, height, values };
 }
 
-const toPng = (grid: Grid, side: number) => encodePng(gridToBitmap(fit(grid, side)));
+const toPng = (grid: Grid, side: number) => encodePng(gridToBitmap(shrunk(grid, side)));
 const toGrid = ({ png }: HeatMap) => bitmapToGrid(decodePng(png));
 
 /** `realms` holds each realm's layers. Several canvases stand side by side. */

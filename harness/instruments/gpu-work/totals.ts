@@ -1,10 +1,21 @@
+import { pairs } from 'd3-array';
 import type { MetricOf } from '../../model/instrument-spec.js';
-import type { Amount, Reading } from './model/protocol.js';
+import { meansInOtherPhases } from '../../model/periodic-work.js';
+import { AMOUNTS, type Amount, type Amounts, type Reading } from './model/protocol.js';
 import type { gpuWork } from './spec.js';
 
 type Metrics = Partial<Record<MetricOf<typeof gpuWork>, number>>;
 
 const sum = (realms: Reading[], amount: Amount) => realms.reduce((total, { totals }) => total + totals[amount], 0);
+
+export const totalsOf = (realms: Reading[]): Amounts =>
+  Object.fromEntries(AMOUNTS.map((amount) => [amount, sum(realms, amount)])) as Amounts;
+
+/** The other values that periodic work allows each mean. `series` holds running totals. */
+export function otherPhases(series: Amounts[]): Record<string, number[]> {
+  const perFrame = (amount: Amount) => pairs(series, (before, after) => after[amount] - before[amount]);
+  return Object.fromEntries(AMOUNTS.map((amount) => [`frame.${amount}`, meansInOtherPhases(perFrame(amount))]));
+}
 
 /** The metrics, from each realm's running totals after warm-up and after the last frame. */
 export function summarise(warm: Reading[], end: Reading[], frames: number): { metrics: Metrics; notes: string[] } {

@@ -25,7 +25,7 @@ const LONGEST_NAME = 120;
 const isObject3D = (value: unknown): value is Object3D => Object(value).isObject3D === true;
 const isRenderer = (value: unknown): value is Renderer =>
   typeof Object(value).render === 'function' && 'domElement' in Object(value);
-const nameOf = (object: Object3D) => String(object.name ?? '').slice(0, LONGEST_NAME);
+const nameOf = (object: { name?: unknown }) => String(object.name ?? '').slice(0, LONGEST_NAME);
 
 /** From the object's own material, since shadow and override passes draw it with another. */
 function kindOf(object: Object3D): string {
@@ -110,7 +110,7 @@ class ThreeAdapter implements Engine {
   }
 
   private hookWebGLRenderer(renderer: Renderer): void {
-    this.hookDraws(renderer, 'renderBufferDirect', 4);
+    this.hookDraws(renderer, 'renderBufferDirect', 4, 3);
     intercept(renderer, 'setNodesHandler', (proceed, [handler]) => {
       this.hookBuilds(handler, 'build', 1);
       return proceed();
@@ -133,7 +133,7 @@ class ThreeAdapter implements Engine {
   }
 
   private hookNodeRenderer(renderer: Renderer): void {
-    this.hookDraws(renderer, 'renderObject', 0);
+    this.hookDraws(renderer, 'renderObject', 0, 4);
     // A renderer found in the middle of a render has already picked the function that it draws with.
     if (this.host.objects)
       intercept(renderer, '_currentRenderObjectFunction', (proceed, [object]) => this.within(object, proceed));
@@ -152,7 +152,7 @@ class ThreeAdapter implements Engine {
     if (objects) intercept(renderer, 'render', (proceed) => objects.within(undefined, proceed));
   }
 
-  private hookDraws(renderer: Renderer, method: string, objectAt: number): void {
+  private hookDraws(renderer: Renderer, method: string, objectAt: number, materialAt: number): void {
     if (typeof Reflect.get(renderer, method) !== 'function') this.faults.add('scene objects are not named');
     const { objects } = this.host;
     if (!objects) return;
@@ -162,7 +162,10 @@ class ThreeAdapter implements Engine {
       if (!isObject3D(object)) return proceed();
       this.silent.delete(renderer);
       // Not through `this.within`, which would add a frame to the stack of every call in the draw.
-      return objects.within(this.describe(object), proceed);
+      return objects.within(
+        { ...this.describe(object), material: nameOf(Object(args[materialAt])) || undefined },
+        proceed,
+      );
     });
   }
 

@@ -20,7 +20,10 @@ const EXTENSION = /^[ \t]*#[ \t]*extension\b.*$/gm;
 
 function expand(source: string, macros: string[]): string {
   const names = ['GL_ES', 'GL_FRAGMENT_PRECISION_HIGH', '__LINE__', '__FILE__', ...macros];
-  const defines = { ...Object.fromEntries(names.map((name) => [name, '1'])), __VERSION__: isEs3(source) ? '300' : '100' };
+  const defines = {
+    ...Object.fromEntries(names.map((name) => [name, '1'])),
+    __VERSION__: isEs3(source) ? '300' : '100',
+  };
   const joined = `${source.replace(/\r\n?/g, '\n').replaceAll('\\\n', '')}\n`;
   // These mean nothing to the cost, and the preprocessor does not know all of their forms.
   const plain = joined.replace(/^[ \t]*#[ \t]*(?:(?:line|pragma|version)\b[^\n/]*|$)/gm, '');
@@ -59,7 +62,8 @@ export function instrumentGlsl(request: ShaderRequest, weights: Weights): Metere
       const entry = node.prototype.header.name.identifier === INNER_MAIN ? { [stage]: 1 } : {};
       return functions.rewrite(node, entry, weights, discards ? DISCARDING : undefined);
     }
-    const declaration: AstNode = node.type === 'declaration_statement' ? node.declaration : node;
+    // The parser's types leave out that a declaration may be a prototype.
+    const declaration = (node.type === 'declaration_statement' ? node.declaration : node) as AstNode;
     if (declaration.type === 'function_prototype') {
       renameMain(declaration);
       functions.declare(declaration);

@@ -1,5 +1,9 @@
 // Types are known by their names, with `[]` after an array's. Only their widths matter to the cost.
-import type { ArraySpecifierNode, StructDeclarationNode, TypeSpecifierNode } from '@shaderfrog/glsl-parser/ast/index.js';
+import type {
+  ArraySpecifierNode,
+  StructDeclarationNode,
+  TypeSpecifierNode,
+} from '@shaderfrog/glsl-parser/ast/index.js';
 
 export interface Value {
   type: string;
@@ -61,7 +65,8 @@ export class Scope {
   declareStruct(name: string, members: StructDeclarationNode[]): Map<string, string> {
     const fields = members.flatMap(({ declaration: { specified_type, declarations } }) =>
       declarations.map(
-        ({ identifier, quantifier }) => [identifier.identifier, this.typeOf(specified_type.specifier, quantifier)] as const,
+        ({ identifier, quantifier }) =>
+          [identifier.identifier, this.typeOf(specified_type.specifier, quantifier)] as const,
       ),
     );
     const struct = new Map(fields);

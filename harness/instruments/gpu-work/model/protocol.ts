@@ -1,6 +1,5 @@
 // What the page half and Node say to each other. Page code imports only the types.
 import * as z from 'zod';
-import { passSchema } from '../../../model/result.js';
 import type { Weights } from './weights.js';
 
 /** What a page sends to have a shader instrumented. Each language adds what it needs; all of it is the cache's key. */
@@ -58,6 +57,14 @@ const heatLayerSchema = z.object({
 });
 export type RawHeatLayer = z.infer<typeof heatLayerSchema>;
 
+const passSchema = z.object({
+  name: z.string(),
+  width: z.number().optional(),
+  height: z.number().optional(),
+  draws: z.number(),
+  fragments: z.number(),
+  shaderOps: z.number(),
+});
 export type PassTotals = z.infer<typeof passSchema>;
 
 export const reportSchema = z.object({

@@ -1,8 +1,8 @@
 import type { PageInstrument, PageTools } from '../../../page/instrument.js';
 import type { WorkPhase } from '../model/protocol.js';
 import { meterCanvases } from './canvases.js';
-import { meterWebGl } from './webgl/index.js';
 import { Meter } from './meter/meter.js';
+import { meterWebGl } from './webgl/index.js';
 import { meterWebGpu } from './webgpu/index.js';
 
 export function install(tools: PageTools): PageInstrument {

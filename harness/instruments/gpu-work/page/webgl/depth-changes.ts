@@ -8,7 +8,11 @@ import type { Target, Targets } from './targets.js';
 const testBits = ({ gl }: Context, mask: number) => mask & (gl.DEPTH_BUFFER_BIT | gl.STENCIL_BUFFER_BIT);
 
 /** `scratchOf` gives nothing in a frame that has no need of copies. */
-export function followDepth(contexts: Contexts, targets: Targets, scratchOf: (context: Context) => Scratch | undefined) {
+export function followDepth(
+  contexts: Contexts,
+  targets: Targets,
+  scratchOf: (context: Context) => Scratch | undefined,
+) {
   const onCopy = (context: Context, change: (target: Target, scratch: Scratch) => void) => {
     const scratch = scratchOf(context);
     const target = scratch && targets.current(context);

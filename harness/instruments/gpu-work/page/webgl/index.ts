@@ -49,7 +49,10 @@ export function meterWebGl(meter: Meter): void {
     if (!program) return;
     const target = targets.current(context);
     if (!target || isTooLarge(target)) {
-      meter.leaveOut(`draws of ${program.name}`, target ? `the ${target.name} is too large` : 'their target is unknown');
+      meter.leaveOut(
+        `draws of ${program.name}`,
+        target ? `the ${target.name} is too large` : 'their target is unknown',
+      );
       return;
     }
     if (!target.framebuffer && target.colour?.samples && resolvedIn.get(context) !== meter.frame) {

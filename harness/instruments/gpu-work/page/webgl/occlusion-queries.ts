@@ -31,7 +31,9 @@ export class OcclusionQueries {
         function (...args) {
           const [query, name] = args;
           const own = original.apply(this, args);
-          const rest = unobserved(() => (continuations.get(query) ?? []).map((each) => original.call(this, each, name)));
+          const rest = unobserved(() =>
+            (continuations.get(query) ?? []).map((each) => original.call(this, each, name)),
+          );
           return rest.reduce((a, b) => (name === this.QUERY_RESULT ? a || b : a && b), own);
         },
     );

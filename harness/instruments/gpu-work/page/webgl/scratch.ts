@@ -52,7 +52,8 @@ export class Scratch {
   /** `use` keeps apart those of one size. */
   sums(use: string, { width, height }: Size): Sums {
     const key = `${use} ${width} ${height}`;
-    const sums = this.#sums.get(key) ?? Overrides.during(this.#context, (state) => this.#makeSums(state, width, height));
+    const sums =
+      this.#sums.get(key) ?? Overrides.during(this.#context, (state) => this.#makeSums(state, width, height));
     this.#sums.set(key, sums);
     return sums;
   }
@@ -99,7 +100,8 @@ export class Scratch {
     state.bind('Texture', gl.TEXTURE_2D, gl.TEXTURE_BINDING_2D, texture);
     if (isWebGl2) gl.texStorage2D(gl.TEXTURE_2D, 1, gl.RGBA32F, width, height);
     else gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, width, height, 0, gl.RGBA, gl.FLOAT, null);
-    for (const name of [gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER]) gl.texParameteri(gl.TEXTURE_2D, name, gl.NEAREST);
+    for (const name of [gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER])
+      gl.texParameteri(gl.TEXTURE_2D, name, gl.NEAREST);
     for (const name of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T]) gl.texParameteri(gl.TEXTURE_2D, name, gl.CLAMP_TO_EDGE);
     return { width, height, texture, framebuffer: this.#bindNew(state, texture) };
   }

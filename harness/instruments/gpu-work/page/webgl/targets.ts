@@ -91,7 +91,8 @@ export class Targets {
       height,
       framebuffer,
       colour,
-      tests: tested && image && { image, owner: tested.owner, part: `${width} ${height} ${tested.face} ${tested.layer}` },
+      tests: tested &&
+        image && { image, owner: tested.owner, part: `${width} ${height} ${tested.face} ${tested.layer}` },
       hasDepth: depth !== undefined,
       hasStencil: stencil !== undefined,
     };

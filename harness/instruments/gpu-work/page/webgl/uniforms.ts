@@ -11,7 +11,12 @@ interface Setter {
 const LISTS = { f: Float32Array, i: Int32Array, ui: Uint32Array };
 const SETTERS: Setter[] = [
   ...[1, 2, 3, 4].flatMap((components) =>
-    Object.entries(LISTS).map(([type, List]) => ({ name: `uniform${components}${type}v`, components, isMatrix: false, List })),
+    Object.entries(LISTS).map(([type, List]) => ({
+      name: `uniform${components}${type}v`,
+      components,
+      isMatrix: false,
+      List,
+    })),
   ),
   ...[2, 3, 4].flatMap((columns) =>
     [2, 3, 4].map((rows) => ({
