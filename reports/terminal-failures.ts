@@ -7,10 +7,12 @@ import { hanging, heightOf, type Line, styled, widthOf, wrap } from './terminal-
 import { clip, plainLine } from './wording.js';
 
 const INDENT = 6;
+/** In columns. It bounds how many items are tried, of what may be thousands. */
+const SHORTEST_ITEM = 12;
 
 /** As many whole items as `most` rows hold, and a count of the rest. */
 export function listLines(items: string[], width: number, most: number): Line[] {
-  for (let count = items.length; count > 0; count--) {
+  for (let count = Math.min(items.length, Math.ceil((most * width) / SHORTEST_ITEM)); count > 0; count--) {
     const rows: string[] = [];
     for (const item of [...items.slice(0, count), ...(count < items.length ? [`${items.length - count} more`] : [])]) {
       const fits = rows.length > 0 && INDENT + widthOf([`${rows.at(-1)}; ${item}`]) <= width;
@@ -50,10 +52,9 @@ export function failureLines([each, ...others]: [Case, ...Case[]], width: number
       : []),
     ...likewise,
   ];
-  const ways = [
-    told(diagnoses.length, room),
-    told(diagnoses.length, 2),
-    ...diagnoses.map((_, cut) => told(diagnoses.length - cut, 1)),
-  ];
-  return ways.slice(Number.isFinite(room) ? 1 : 0).find((lines) => heightOf(lines, width) <= room) ?? told(1, 1);
+  const whole = told(diagnoses.length, Number.isFinite(room) ? 2 : room);
+  if (heightOf(whole, width) <= room) return whole;
+  let count = 1;
+  while (count < diagnoses.length && heightOf(told(count + 1, 1), width) <= room) count++;
+  return told(count, 1);
 }

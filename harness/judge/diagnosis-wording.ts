@@ -24,12 +24,12 @@ function describeRise(finding: Finding): string {
   return `${describeAmount(metric, riseOf(finding), true)}${WHEN[metric.split('.')[0] ?? ''] ?? ''}`;
 }
 
-function describeLead({ kind, name, within = '', site, share }: Lead): string {
-  if (!name) return '';
+function describeLead({ kind, name, within = '', site, share }: Lead, quoted: string): string {
+  if (!name || (kind === 'line' && share > 0.95 && quoted.includes(name))) return '';
   const part = share > 0.95 ? '' : `${Math.round(100 * share)}% of it `;
   if (kind === 'object') return `, ${part}from ${name}${site ? ', which is added here' : ''}`;
   const owner = /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(within)?.[1];
-  return `, ${part}in ${owner ? `${owner}'s ` : ''}${name}`;
+  return `, ${part}in ${owner ? `${owner}'s ` : ''}\`${name}\``;
 }
 
 function describePart({ parts: [first] = [] }: Finding): string {
@@ -45,6 +45,7 @@ export function quotation(code: string): string {
 
 /** One sentence, which starts with the user's line where there is one. `code` is the text of that line. */
 export function describeCause(finding: Finding, lead: Lead | undefined, code = ''): string {
-  const what = `${describeRise(finding)}${lead ? describeLead(lead) : ''}${describePart(finding)}.`;
-  return lead?.site ? `${place(lead.site)}${quotation(code)}: ${what}` : what;
+  const quoted = quotation(code);
+  const what = `${describeRise(finding)}${lead ? describeLead(lead, quoted) : ''}${describePart(finding)}.`;
+  return lead?.site ? `${place(lead.site)}${quoted}: ${what}` : what;
 }

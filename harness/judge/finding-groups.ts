@@ -74,14 +74,14 @@ function fitOf(part: Part, group: Group): number {
   if (isInStep(part, founder)) return 2;
   const isSameFinding =
     group.some((other) => other.finding === finding) && !kindsOf(part) && founder.finding === finding;
-  const cannotTell = !lead || (lead.kind === 'object' && founder.lead?.kind !== 'line');
+  const cannotTell = !lead?.site || (lead.kind === 'object' && founder.lead?.kind !== 'line');
   return isSameFinding || cannotTell ? 1 : 0;
 }
 
 /** Groups findings on metrics by cause. They must be ranked, most telling first. */
 export function groupFindings(findings: Finding[]): Group[] {
   // What has a place and moves for few reasons founds the groups. Times move for any reason, so they come last.
-  const turn = (part: Part) => (part.finding.kind === 'timing' ? 3 : !part.lead ? 2 : kindsOf(part) ? 0 : 1);
+  const turn = (part: Part) => (part.finding.kind === 'timing' ? 3 : !part.lead?.site ? 2 : kindsOf(part) ? 0 : 1);
   const parts = findings.flatMap(partsOf);
   const isLoaded = (part: Part) => Number(isStartup(part) || part.finding.kind === 'timing');
   const groups: Group[] = [];

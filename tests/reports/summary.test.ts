@@ -21,7 +21,7 @@ it('opens with the verdict, then the worst failure with its line and trend', () 
   expect(text).toContain(
     '### Failures\n\n- <code>mesh-depth/variant=batched/n=500</code> and 3 more\n' +
       `  - **[<code>renderer/mesh/mesh-batcher.ts:58</code>](${REPOSITORY_URL}/blob/${hashOf(40)}/renderer/mesh/mesh-batcher.ts#L58)** ` +
-      '499 more depth clears a frame, in clear.<br><code>frame.depthClears</code> **1 → 500**\n',
+      '499 more depth clears a frame, in <code>clear</code>.<br><code>frame.depthClears</code> **1 → 500**\n',
   );
   expect(text.split('\n').find((line) => line.startsWith('| <code>'))).toBe(
     '| <code>mesh-depth/variant=batched/n=500</code> and 3 more | <code>frame.depthClears</code> **1 → 500** | ' +

@@ -55,7 +55,7 @@ it("tells each cause once, worst first, from the user's line, and what to run ne
   const run = sampleRun([yardCase(), ...regressedMeshCases()]);
   expect(report({ ...run, commit: { ...run.commit, dirty: true } }).split('\n')).toEqual([
     '✗ mesh-depth/variant=batched/n=500',
-    '    renderer/mesh/mesh-batcher.ts:58  499 more depth clears a frame, in clear.',
+    '    renderer/mesh/mesh-batcher.ts:58  499 more depth clears a frame, in `clear`.',
     '      frame.depthClears 1 → 500',
     '    likewise variant=batched/n=100; variant=batched/n=50; variant=batched/n=15',
     '',

@@ -12,6 +12,7 @@ export const heap = {
       meaning:
         'Lasting growth of the heap after full collection, with array buffers, DOM nodes and listeners: in a frame, or in a repeat of `setup` and `dispose`',
       rank: 2,
+      movedBy: ['memory'],
       phases: { frame: { slack: 'all', floor: FLOORS.frame }, teardown: { slack: 'all', floor: FLOORS.teardown } },
       needs: 'It needs frames, an action or a scenario that can run again',
     },
@@ -19,6 +20,7 @@ export const heap = {
       unit: 'count',
       meaning: 'Layouts of the document and its frames',
       rank: 3,
+      movedBy: ['layout'],
       // The browser may paint between two of a frame's tasks, and then lays out once more.
       phases: { frame: { slack: 'all', floor: 0.5 } },
     },

@@ -107,7 +107,7 @@ it("quotes the user's code, and names the package's function", () => {
   const finding = rise('frame.calls', 10, 20, { sites: [engine(41, 8, 'Mesh.raycast'), at(3, 2)] });
   const via = { file: 'page.js', line: 41, text: 'caster.intersectObjects(products);' };
   expect(diagnose([finding], { 'frame.calls': { sites: [{ via }], objects: [] } })[0].message).toBe(
-    "page.js:41 `caster.intersectObjects(products)`: 10 more calls a frame, 80% of it in three's Mesh.raycast.",
+    "page.js:41 `caster.intersectObjects(products)`: 10 more calls a frame, 80% of it in three's `Mesh.raycast`.",
   );
 });
 
@@ -119,7 +119,7 @@ it('puts a slower time down to the counts that rose, and drops it once it is acc
   expect(accept(timed, [fences[0], acceptFinding(slower)]).diagnoses).toEqual(counted.diagnoses);
 
   const alone = withFindings(sampleCase('a', {}), [{ ...slower, sites: [at(9, 1, 'sort')] }]);
-  expect(alone.diagnoses[0].message).toBe('page.js:9: time.frame is 25% slower, in sort.');
+  expect(alone.diagnoses[0].message).toBe('page.js:9: time.frame is 25% slower, in `sort`.');
   expect(accept(alone, [acceptFinding(slower)])).not.toHaveProperty('diagnoses');
 });
 
