@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, it } from 'vitest';
-import { casesOf, PAINTER, pageScript, scenarioSource, smallConfig } from '../../../support/pages.js';
+import { casesOf, only, PAINTER, pageScript, scenarioSource, smallConfig } from '../../../support/pages.js';
 import { createProject } from '../../../support/project.js';
 
 const FILES = {
@@ -53,7 +53,15 @@ const FILES = {
       }
     });`),
   'worker-leak.js': pageScript(`const worker = new Worker(new URL('./hoarder.js', import.meta.url));
+    document.body.append(Object.assign(document.createElement('iframe'), { src: 'inner.html' }));
     loop(() => { paint(); worker.postMessage(0); });`),
+  'inner.html': `<body><script>
+    const lines = [];
+    setInterval(() => {
+      lines.push(new ArrayBuffer(2000));
+      document.body.style.height = lines.length + 'px';
+      document.body.offsetHeight;
+    }, 1000 / 60);</script>`,
   'hoarder.js': 'const chunks = [];\nonmessage = () => chunks.push(new ArrayBuffer(5000));',
   'tidy.scenario.js': scenarioSource('tidy', 'paint();', '', 'big: new ArrayBuffer(1e6), dispose() {},'),
   'untidy.scenario.js': scenarioSource(
@@ -72,7 +80,7 @@ const FILES = {
     addEventListener('keydown', ({ key }) => key === 'l' ? opened.push(new ArrayBuffer(8000)) : (cache[key] ??= new ArrayBuffer(8000)));
     loop(() => paint());`),
   'framegate.config.js':
-    smallConfig(`targets: ['bounded.js', 'leaks.js', 'thrash.js', 'worker-leak.js', 'tidy.scenario.js', 'untidy.scenario.js', 'once.scenario.js', {
+    smallConfig(`instruments: ${JSON.stringify(only('calls', 'heap'))}, targets: ['bounded.js', 'leaks.js', 'thrash.js', 'worker-leak.js', 'tidy.scenario.js', 'untidy.scenario.js', 'once.scenario.js', {
     target: 'clicks.js',
     actions: {
       async leak({ page, step }) { await page.keyboard.press('l'); await step(2); },
@@ -92,13 +100,16 @@ describe('the heap instrument', () => {
   };
 
   beforeAll(async () => {
-    const { status, stdout } = await project.framegate('run', '--counts-only', '--explain', '--update');
+    const { status, stdout } = await project.framegate('run', '--counts-only', '--explain');
     expect(status, stdout).toBe(0);
     cases = casesOf(project);
   });
 
-  it('gives the same counts with and without the search for causes', () => {
-    expect(Object.values(cases).flatMap(({ head }) => head.unstable ?? [])).toEqual([]);
+  it('gives the same count without the search for causes, and no advice', async () => {
+    await project.framegate('run', '--counts-only', '--filter', 'leaks');
+    const { head, findings } = casesOf(project).leaks;
+    expect(Math.abs(head.metrics['frame.heapKept'] - metric('leaks', 'frame.heapKept'))).toBeLessThan(50);
+    expect(findings).toEqual([]);
   });
 
   it('reads 0 for caches, one large allocation, garbage, logs and requests', () => {
@@ -129,9 +140,13 @@ describe('the heap instrument', () => {
     expect(message).toContain('ArrayBuffer, held by buffers[]');
   });
 
-  it('finds a leak in a worker', () => {
-    expectAbout(metric('worker-leak', 'frame.heapKept'), 5000);
-    expect(advice('worker-leak', 'frame.heapKept').sites[0]).toMatchObject({ file: 'hoarder.js', line: 2 });
+  it('finds a leak in a worker and in a frame', () => {
+    expectAbout(metric('worker-leak', 'frame.heapKept'), 7000);
+    expect(metric('worker-leak', 'frame.layouts')).toBe(1);
+    expect(advice('worker-leak', 'frame.heapKept').sites.slice(0, 2)).toMatchObject([
+      { file: 'hoarder.js', line: 2 },
+      { file: 'inner.html', line: 4 },
+    ]);
   });
 
   it("tells what a scenario's frames keep from what its dispose leaves", () => {

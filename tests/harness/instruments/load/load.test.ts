@@ -2,7 +2,7 @@ import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { textSize } from '../../../../harness/instruments/load/text-size.js';
 import { lastingName, shownUrl } from '../../../../harness/instruments/load/url-names.js';
-import { failingMetrics, PAINTER, smallConfig } from '../../../support/pages.js';
+import { failingMetrics, only, PAINTER, smallConfig } from '../../../support/pages.js';
 import { createProject } from '../../../support/project.js';
 
 const MAP = `//# sourceMappingURL=data:application/json;base64,${'e30g'.repeat(20_000)}`;
@@ -39,7 +39,7 @@ describe('the load instrument', () => {
       'packed.bin.gz': gzipSync(Buffer.alloc(PACKED_BYTES)),
       'app.js.map': '{}',
       'late.bin': Buffer.alloc(9000),
-      'framegate.config.js': smallConfig("targets: ['index.html'], instruments: { heap: false }"),
+      'framegate.config.js': smallConfig(`targets: ['index.html'], instruments: ${JSON.stringify(only('load'))}`),
     });
     expect((await project.framegate('run', '--counts-only', '--update', '--explain')).status).toBe(0);
     const [{ head, profile }] = project.result().cases;
