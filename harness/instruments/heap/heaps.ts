@@ -63,6 +63,12 @@ export class Heaps {
     await this.#onEach((client) => client.send('HeapProfiler.startTrackingHeapObjects', { trackAllocations: true }));
   }
 
+  /** Once every instrument has collected. While V8 counts blocks, the heap grows with each call to the probe. */
+  async stopProfiling(): Promise<void> {
+    const { client } = this.#tab;
+    await this.#tab.guard(Promise.all([client.send('Profiler.disable'), client.send('Debugger.disable')]));
+  }
+
   /** Makes calls to the probe that do nothing, to show what calling it costs. */
   async callIdly(times: number): Promise<void> {
     await Promise.all(Array.from({ length: times }, () => this.#tab.call(z.number(), 'now')));

@@ -36,6 +36,7 @@ async function findLeaks(session: Session, heaps: Heaps, seen: Seen) {
   // The case has been measured, and need not be one that can go on.
   const attempt = async (phase: LeakPhase, needs: string, search: () => Promise<Leak>) => {
     try {
+      await heaps.stopProfiling();
       leaks[phase] = await search();
     } catch (error) {
       const [why] = messageOf(error).split('\n');
