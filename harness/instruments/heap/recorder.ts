@@ -8,7 +8,7 @@ import { type ForcedLayout, recordLayouts } from './layouts.js';
 import { type Leak, NO_LEAK, searchForLeak } from './leak-search.js';
 import { moreFrames, moreSetUps, SHORTEST_STRETCH } from './repeats.js';
 import { watchSize } from './size-watch.js';
-import { FLOORS, type LeakPhase } from './spec.js';
+import type { LeakPhase } from './spec.js';
 
 export interface Artifact {
   layouts: number;
@@ -18,6 +18,9 @@ export interface Artifact {
   site: Site;
   options: LoadOptions;
 }
+
+/** In bytes a frame. V8's own lists of scripts and counters grow by about this much while it counts blocks. */
+const SLIGHT_CHANGE = 48;
 
 /** What the measured frames showed. */
 interface Seen {
@@ -51,7 +54,7 @@ async function findLeaks(session: Session, heaps: Heaps, seen: Seen) {
       if (!isDisposed) await heaps.prime();
       const work = await moreFrames(session, { isDisposed });
       const changeOver = await watchSize(session.tab, heaps);
-      if ((await changeOver(await work.check(Math.abs(change) < FLOORS.frame))) === 0) return NO_LEAK;
+      if ((await changeOver(await work.check(Math.abs(change) < SLIGHT_CHANGE))) === 0) return NO_LEAK;
       return searchForLeak(heaps, work, 'frame', seen);
     });
     return framesTried;

@@ -34,7 +34,7 @@ function inWhole(work: () => Promise<number>): Repeatable {
   };
 }
 
-/** `check` runs a stretch that only has to show a flat heap. After a change too slight to gate, it is the shortest. */
+/** `check` runs a stretch that only has to show a flat heap. After a slight change it is the shortest. */
 type Frames = Repeatable & { check(isSlight: boolean): Promise<number> };
 
 /** More frames of a page, or of a scenario. One that has been disposed of is first set up and played again. */
