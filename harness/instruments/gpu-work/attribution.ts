@@ -42,12 +42,13 @@ function causesOf(located: Located[], name: Amount, frames: number): Required<Ca
       amount: ops / frames,
     })),
   );
+  const kinds = name === 'shaderOps' ? (['program', 'pass'] as const) : (['pass', 'program'] as const);
   // A share is estimated, and its fraction would only fill a baseline.
   const whole = <Row extends { amount: number }>(row: Row) => ({ ...row, amount: Math.ceil(row.amount) });
   return {
     sites: totalled(rows.map(({ site, amount }) => ({ cause: site, amount }))),
     objects: totalled(joinSeries(rows.flatMap(({ object, amount }) => (object ? { cause: object, amount } : [])))),
-    parts: [...totalled(functions).map(whole), ...totalled(parts('program')), ...totalled(parts('pass'))],
+    parts: [...totalled(functions).map(whole), ...kinds.flatMap((kind) => totalled(parts(kind)))],
   };
 }
 

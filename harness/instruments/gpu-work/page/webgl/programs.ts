@@ -49,7 +49,7 @@ export class LinkedProgram implements Program, Original {
 
   get name(): string {
     const label: unknown = Reflect.get(this.handle, '__SPECTOR_Metadata')?.name;
-    this.#name ??= String(label ?? nameIn(this.sources.fragment) ?? `program ${this.number}`).slice(0, LONGEST_NAME);
+    this.#name ??= String(label ?? nameIn(this.sources.fragment) ?? `unnamed #${this.number}`).slice(0, LONGEST_NAME);
     return this.#name;
   }
 
