@@ -10,8 +10,9 @@ export interface Costed extends Value {
 
 export interface ExpressionHost {
   scope: Scope;
+  isInLoop?: boolean;
   /** Notes a call of one of the shader's own functions, and gives its type. Undefined for a built-in. */
-  call(name: string, argumentTypes: string[]): string | undefined;
+  call(name: string, argumentTypes: string[], isInLoop?: boolean): string | undefined;
   /** Told when the function may take more than one path. */
   branches(): void;
   /** The expression that counts code which may not run. Absent where the text must stay as it is. */
@@ -64,9 +65,9 @@ function arithmetic(operator: string, left: Costed, right: Costed): Costed {
 
 /** An operand that may not be evaluated counts itself. Gives what stands in its place, and what is left to count. */
 function conditional(node: AstNode, host: ExpressionHost): [AstNode, Costed] {
-  const call: ExpressionHost['call'] = (name, types) => {
+  const call: ExpressionHost['call'] = (...args) => {
     host.branches();
-    return host.call(name, types);
+    return host.call(...args);
   };
   const value = costExpression(node, { ...host, call });
   const counter = host.count?.(value.operations);
@@ -98,7 +99,7 @@ function call({ identifier, args }: FunctionCallNode, host: ExpressionHost): Cos
   const isConstructor = /^([biu]?vec\d|mat\d(x\d)?|float|u?int|bool)$|\[]$/.test(name) || host.scope.isStruct(name);
   if (isConstructor) return combine(name, operands);
   const types = operands.map(({ type }) => type);
-  const own = host.call(name, types);
+  const own = host.call(name, types, host.isInLoop);
   if (own !== undefined) return { ...combine(own, operands), isConstant: false };
   const result = RESULTS.find(([pattern]) => pattern.test(name))?.[1] ?? widest(types);
   const type = name.startsWith('tex') && types[0]?.endsWith('Shadow') ? 'float' : result;

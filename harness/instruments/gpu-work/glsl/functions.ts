@@ -14,7 +14,14 @@ export interface Overload {
   /** The cost of its own code, if each part ran once. */
   cost: number;
   branches: boolean;
-  calls: Overload[];
+  calls: { callee: Overload; isInLoop: boolean }[];
+}
+
+export interface Reached {
+  name: string;
+  overloads: Overload[];
+  /** The nearest function whose loop leads to it. */
+  loop: string | undefined;
 }
 
 /** The functions of one shader. */
@@ -53,9 +60,9 @@ export class Functions {
       branches() {
         overload.branches = true;
       },
-      call: (name, types) => {
+      call: (name, types, isInLoop = false) => {
         const callee = this.#resolve(name, types);
-        if (callee) overload.calls.push(callee);
+        if (callee) overload.calls.push({ callee, isInLoop });
         return callee?.result;
       },
       count(operations) {
@@ -68,12 +75,14 @@ export class Functions {
     return `${generate(node.prototype)} {\n${rewriteStatements(node.body.statements, host, entry)}}\n`;
   }
 
-  /** The overloads that `from` may reach, by name. Any overload of a name may be the one that is called. */
-  reachable(from: string, found = new Map<string, Overload[]>()): Map<string, Overload[]> {
-    const overloads = this.all.filter(({ name }) => name === from);
-    found.set(from, overloads);
-    for (const { name } of overloads.flatMap(({ calls }) => calls)) if (!found.has(name)) this.reachable(name, found);
-    return found;
+  /** The functions that `name` may reach. Any overload of a name may be the one that is called. */
+  reachable(name: string, loop?: string, found = new Map<string, Reached>()): Reached[] {
+    const overloads = this.all.filter((each) => each.name === name);
+    found.set(name, { name, overloads, loop });
+    for (const { callee, isInLoop } of overloads.flatMap(({ calls }) => calls)) {
+      if (!found.has(callee.name)) this.reachable(callee.name, isInLoop ? name : loop, found);
+    }
+    return [...found.values()];
   }
 
   #resolve(name: string, types: string[]): Overload | undefined {

@@ -45,7 +45,7 @@ function renameMain({ header: { name } }: FunctionPrototypeNode): void {
 /** Adds each function's cost to `costs`, as often as it is called. */
 function addFixedCosts({ name, cost, calls }: Overload, costs: Map<string, number>): void {
   costs.set(name, (costs.get(name) ?? 0) + cost);
-  for (const callee of calls) addFixedCosts(callee, costs);
+  for (const { callee } of calls) addFixedCosts(callee, costs);
 }
 
 export function instrumentGlsl(request: ShaderRequest, weights: Weights): MeteredGlsl {
@@ -74,15 +74,15 @@ export function instrumentGlsl(request: ShaderRequest, weights: Weights): Metere
   });
 
   const reachable = functions.reachable(INNER_MAIN);
-  const [main] = reachable.get(INNER_MAIN) ?? [];
+  const [main] = reachable[0]?.overloads ?? [];
   if (!main) throw new Error('it has no main function');
-  const names = [...reachable.keys()].map((name) => (name === INNER_MAIN ? 'main' : name));
-  if (stage === 'vertex' && ![...reachable.values()].flat().some(({ branches }) => branches)) {
+  const names = reachable.map(({ name, loop }) => (loop ? `${loop}() → ${name}` : name).replace(INNER_MAIN, 'main'));
+  if (stage === 'vertex' && !reachable.flatMap(({ overloads }) => overloads).some(({ branches }) => branches)) {
     const costs = new Map<string, number>();
     addFixedCosts(main, costs);
-    return { functions: names, fixed: [...reachable.keys()].map((name) => costs.get(name) ?? 0) };
+    return { functions: names, fixed: reachable.map(({ name }) => costs.get(name) ?? 0) };
   }
-  const reported = [...reachable.values()].map((overloads) => overloads.map(({ index }) => index));
+  const reported = reachable.map(({ overloads }) => overloads.map(({ index }) => index));
   const wrap = stage === 'vertex' ? wrapVertex : wrapFragment;
   const head = [...(isEs3(source) ? ['#version 300 es'] : []), ...(expanded.match(EXTENSION) ?? [])];
   const body = wrap(parts.join(''), { isEs3: isEs3(source), counters: functions.all.length, reported });

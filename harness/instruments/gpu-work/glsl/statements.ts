@@ -52,9 +52,11 @@ function block(node: AstNode, host: StatementHost, entry: Operations = {}, guard
   return `{${guard}\n${rewriteStatements(statements, nested(host), entry)}}`;
 }
 
+const loopBody = (node: AstNode, host: StatementHost, eachTurn: Operations): string =>
+  block(node, { ...host, isInLoop: true }, eachTurn, host.discarding?.loopGuard);
+
 function rewrite(node: AstNode, host: StatementHost): Rewritten {
   const plain = (operations: Operations) => ({ operations, text: generate(node) });
-  const guard = host.discarding?.loopGuard;
   if (/^(if|for|while|do|switch)_/.test(node.type)) host.branches();
   switch (node.type) {
     case 'declaration_statement':
@@ -80,15 +82,15 @@ function rewrite(node: AstNode, host: StatementHost): Rewritten {
       const again = test(node.condition, header);
       const step = node.operation ? costExpression(node.operation, header).operations : {};
       const parts = [node.init, node.condition, node.operation].map((part) => generate(part)).join('; ');
-      const body = block(node.body, inner, addOperations([again, step]), guard);
+      const body = loopBody(node.body, inner, addOperations([again, step]));
       return { operations: addOperations([{ ...start, branch: 0 }, again]), text: `for (${parts}) ${body}` };
     }
     case 'while_statement': {
       const operations = test(node.condition, host);
-      return { operations, text: `while (${generate(node.condition)}) ${block(node.body, host, operations, guard)}` };
+      return { operations, text: `while (${generate(node.condition)}) ${loopBody(node.body, host, operations)}` };
     }
     case 'do_statement': {
-      const body = block(node.body, host, test(node.expression, host), guard);
+      const body = loopBody(node.body, host, test(node.expression, host));
       return { operations: {}, text: `do ${body} while (${generate(node.expression)});` };
     }
     case 'switch_statement': {

@@ -9,7 +9,7 @@ export type GlslRequest = {
 };
 
 export type MeteredGlsl = {
-  /** The functions that `main` can reach. */
+  /** The functions that `main` can reach. One that a loop calls follows that loop's function: `lights() → light`. */
   functions: string[];
 } & (
   | {

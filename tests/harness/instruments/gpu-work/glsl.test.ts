@@ -52,6 +52,13 @@ describe('the cost of GLSL', () => {
     },
   );
 
+  it('names the loop that leads to a function', () => {
+    expect(instrument('for (int i = 0; i < 2; i++) twice(p.x);', 'branch').functions).toEqual([
+      'main',
+      'main() → twice',
+    ]);
+  });
+
   it('throws on a shader that does not parse', () => {
     expect(() => instrument('p +;', 'vertex')).toThrow(/Expected/);
   });
