@@ -2,6 +2,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
+import { ORIGINAL_CALLS } from './original-calls.mjs';
 
 const CHUNKS = 'bundles/programs';
 /** Puppeteer loads these only to download a browser or to drive Firefox. */
@@ -86,6 +87,7 @@ export async function bundlePageCode(name, entry) {
     format: 'iife',
     target: 'es2022',
     minify: name === 'report',
+    ...(name === 'probe' && ORIGINAL_CALLS),
     legalComments: 'eof',
     metafile: true,
   });

@@ -31,19 +31,25 @@ function probeScript(settings: ProbeSettings): string {
  * A worker that waits for its debugger has no timers or WebGPU yet, so the probe goes in at a breakpoint before its
  * first statement. The commands are sent at once, ahead of the one with which Puppeteer lets the worker start.
  */
-function injectIntoWorker(worker: CDPSession, script: string): void {
+function injectIntoWorker(worker: CDPSession, script: string, isCounting: boolean): void {
   // A worker may end at any moment.
   const sendAll = (...commands: Promise<unknown>[]) => void Promise.allSettled(commands);
   worker.once('Debugger.paused', () =>
     sendAll(
       worker.send('Runtime.evaluate', { expression: script, disableBreaks: true }),
-      worker.send('Debugger.disable'),
+      // When the debugger leaves, V8 takes its counters out of the code that it has compiled.
+      isCounting ? stayAndResume() : worker.send('Debugger.disable'),
     ),
   );
-  sendAll(
-    worker.send('Debugger.enable'),
-    worker.send('Debugger.setInstrumentationBreakpoint', { instrumentation: 'beforeScriptExecution' }),
-  );
+  sendAll(worker.send('Debugger.enable'));
+  const breakpoint = worker.send('Debugger.setInstrumentationBreakpoint', { instrumentation: 'beforeScriptExecution' });
+  sendAll(breakpoint);
+  const stayAndResume = async () =>
+    sendAll(
+      worker.send('Debugger.removeBreakpoint', await breakpoint),
+      worker.send('Debugger.setSkipAllPauses', { skip: true }),
+      worker.send('Debugger.resume'),
+    );
 }
 
 /** Runs in the page. */
@@ -102,7 +108,7 @@ export class Tab {
     page.on('error', () =>
       this.#breakDown('The tab crashed, most likely out of memory. Look for a leak, or make the scene smaller.'),
     );
-    page.on('workercreated', ({ client }) => injectIntoWorker(client, script));
+    page.on('workercreated', ({ client }) => injectIntoWorker(client, script, counting !== undefined));
     page.on('console', (message) => {
       if (message.type() === 'error') this.#noteConsoleError(message.text().slice(0, 600));
       for (const handle of message.args()) void handle.dispose();

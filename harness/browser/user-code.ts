@@ -20,6 +20,8 @@ export async function holds(tab: Tab, condition: Condition): Promise<boolean> {
     ? `Object.values({ ${condition} })[0]()`
     : `(${condition})${typeof condition === 'function' ? '()' : ''}`;
   return Boolean(
-    await runUserCode(tab, 'A condition', () => tab.page.evaluate(`Promise.resolve(${call}).then(Boolean)`)),
+    await runUserCode(tab, 'A condition', () =>
+      tab.page.evaluate(`Promise.resolve(__framegate.realm.poll(() => ${call})).then(Boolean)`),
+    ),
   );
 }

@@ -4,3 +4,4 @@ export { gpuWork } from './gpu-work/spec.js';
 export { heap } from './heap/spec.js';
 export { load } from './load/spec.js';
 export { picture } from './picture/spec.js';
+export { script } from './script/spec.js';

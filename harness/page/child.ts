@@ -17,16 +17,17 @@ export class Child {
   /** Passes on what the child has posted to the page since the last time. */
   release: (() => void) | undefined;
   #send: Send | undefined;
+  #hasEnded = false;
   readonly #unanswered = new Set<(reply: undefined) => void>();
 
   constructor(send: Send) {
     this.#send = send;
   }
 
-  /** Resolves to undefined once the child has gone. */
+  /** Resolves to undefined once the child has gone. One that has only ended still answers `ask`. */
   call<Name extends Command>(command: Name, ...args: Parameters<Realm[Name]>): Promise<Reply<Name> | undefined> {
     const send = this.#send;
-    if (!send) return Promise.resolve(undefined);
+    if (!send || (this.#hasEnded && command !== 'ask')) return Promise.resolve(undefined);
     return new Promise<Reply<Name> | undefined>((resolve, reject) => {
       this.#unanswered.add(resolve);
       (send(command, args) as Promise<Reply<Name>>)
@@ -41,7 +42,13 @@ export class Child {
 
   leave(): void {
     this.#send = undefined;
-    this.states = this.states.map((state) => ({ ...state, scheduled: false, nextTimer: undefined }));
+    this.end();
+  }
+
+  /** It runs no more of the page's code, but its instruments can still be asked what they saw. */
+  end(states = this.states): void {
+    this.#hasEnded = true;
+    this.states = states.map((state) => ({ ...state, scheduled: false, nextTimer: undefined }));
     for (const resolve of this.#unanswered) resolve(undefined);
   }
 }

@@ -22,6 +22,8 @@ export interface PageInstrument {
   beginFrame?(position: FramePosition): void;
   /** Small running totals, for `session.readings`. They are sent after every step, and outlive the realm. */
   read?(): unknown;
+  /** Runs a condition of the config's, which may call the page's code any number of times, without counting it. */
+  aroundPoll?(poll: () => unknown): unknown;
   /** For `session.ask`. */
   commands?: Record<string, (...args: never[]) => unknown>;
 }

@@ -150,6 +150,13 @@ export class Realm {
     return [...own, ...others.flatMap((each) => each ?? [])];
   }
 
+  /** Runs a condition of the config's. */
+  poll(condition: () => unknown): unknown {
+    let poll = condition;
+    for (const { aroundPoll } of this.#instruments.values()) poll = aroundPoll?.bind(undefined, poll) ?? poll;
+    return poll();
+  }
+
   /** Runs a command of one instrument, here and in each child. */
   async ask(instrument: string, command: string, args: unknown[]): Promise<unknown[]> {
     const own = await this.#instruments.get(instrument)?.commands?.[command]?.(...(args as never[]));

@@ -1,22 +1,30 @@
 // Commands travel on the worker's own port, behind the page's messages, so a reply proves that those were handled.
 import type { RealmState } from '../model/protocol.js';
 import { Child, type Command, sendTo } from './child.js';
-import { after, patch } from './hooks/patch.js';
+import { nextTask } from './hooks/browser-tasks.js';
+import { patch } from './hooks/patch.js';
 import { real } from './hooks/real.js';
 import type { Realm } from './realm.js';
 import { dispatchAgain } from './settling/ordered-delivery.js';
 import { PATIENCE_MS } from './settling/pending-work.js';
 
 const TAG = '__framegate';
-type Request = { id: number; command: Command; args: unknown[] };
-type Answer = { id: number; result: unknown } | { closed: RealmState[] };
+type Request = { id: number; command: Command; args: unknown[] } | 'end';
+type Answer = { id: number; result: unknown } | { ended: RealmState[] };
 
 /** A worker may be blocked until the page answers, or an action may await its reply with no frame to settle it. */
 const LONG_HOLD_MS = 3000;
 const MOST_LONG_HOLDS = 2;
 const terminated = new WeakSet<Worker>();
+/** In a counting load, a worker that has ended stays alive and idle, for what its instruments hold. Each has a thread. */
+const MOST_KEPT = 128;
+const LOST_NOTE = `It ended more than ${MOST_KEPT} workers, or one in the middle of a long task. Their script work and their lines are missing; their graphics calls are counted.`;
+let kept = 0;
+/** For each worker of this realm, what stands in for `terminate`. */
+const enders = new Map<Worker, () => void>();
 
 const postToWorker = globalThis.Worker?.prototype.postMessage as (this: Worker, message: unknown) => void;
+const terminateWorker = globalThis.Worker?.prototype.terminate;
 const postToParent = globalThis.postMessage.bind(globalThis) as (message: unknown) => void;
 
 /** The harness's listener is the first, so the page never sees the harness's messages. */
@@ -58,10 +66,12 @@ function holdMessages(worker: Worker, realm: Realm): () => void {
   return release;
 }
 
-function adopt(worker: Worker, realm: Realm): Child {
+function adopt(worker: Worker, realm: Realm): void {
   const replies = new Map<number, (result: unknown) => void>();
   let lastId = 0;
   let patience = 0;
+  let hasSpoken = false;
+  let onEnded: (() => void) | undefined;
   const child = new Child(
     (command, args) =>
       new Promise((resolve) => {
@@ -74,17 +84,42 @@ function adopt(worker: Worker, realm: Realm): Child {
   );
   const leave = () => {
     replies.clear();
+    enders.delete(worker);
     child.leave();
   };
+  const kill = () => {
+    terminateWorker.call(worker);
+    leave();
+  };
+  const lose = () => {
+    realm.pending.notes.add(LOST_NOTE);
+    kill();
+  };
+  // What a worker has done before it first speaks is a matter of chance, so that is never counted.
+  enders.set(worker, () => {
+    if (!realm.isCounting || !hasSpoken) return kill();
+    replies.clear();
+    child.end();
+    const done = realm.pending.begin();
+    const timer = real.setTimeout(() => [lose(), done()], LONG_HOLD_MS);
+    onEnded = () => [real.clearTimeout(timer), done()];
+    postToWorker.call(worker, { [TAG]: 'end' satisfies Request });
+  });
   const giveUp = () => {
     if (replies.size === 0) return;
     realm.pending.giveUp('A worker that never yields');
     leave();
   };
+  worker.addEventListener('message', () => (hasSpoken = true), { capture: true });
   onHarnessMessage<Answer>(worker, (answer) => {
-    if ('closed' in answer) {
-      child.states = answer.closed;
-      return leave();
+    if ('ended' in answer) {
+      onEnded?.();
+      replies.clear();
+      enders.set(worker, () => {});
+      child.end(answer.ended);
+      if (!realm.isCounting) leave();
+      else if (++kept > MOST_KEPT) lose();
+      return;
     }
     replies.get(answer.id)?.(answer.result);
     replies.delete(answer.id);
@@ -94,35 +129,72 @@ function adopt(worker: Worker, realm: Realm): Child {
   worker.addEventListener('error', (event) => event instanceof ErrorEvent || leave());
   realm.children.push(child);
   realm.pending.version++;
-  return child;
 }
 
 /** Makes each new worker a child of the realm. Node puts the probe in it before its script runs. */
 export function watchWorkers(realm: Realm): void {
   if (!postToWorker) return;
-  const children = new WeakMap<Worker, Child>();
   globalThis.Worker = new Proxy(Worker, {
     construct(target, args, newTarget) {
       const worker = Reflect.construct(target, args, newTarget);
-      children.set(worker, adopt(worker, realm));
+      adopt(worker, realm);
       return worker;
     },
   });
-  after('Worker.prototype', 'terminate', (worker: Worker) => {
-    terminated.add(worker);
-    children.get(worker)?.leave();
-  });
+  patch<Worker, [], void>(
+    'Worker.prototype',
+    'terminate',
+    (terminate) =>
+      function () {
+        const end = enders.get(this);
+        if (!end) terminate.call(this);
+        else if (!terminated.has(this)) end();
+        terminated.add(this);
+      },
+  );
+}
+
+/** In a worker: from here on nothing reaches the page's code, and nothing leaves it. */
+function fallSilent(realm: Realm): void {
+  const nothing = () => {};
+  realm.delivery.stop();
+  // The virtual clock numbers its timers and frames in one series.
+  for (let id = setTimeout(nothing); id > 0; id--) {
+    clearTimeout(id);
+    cancelAnimationFrame(id);
+  }
+  for (const worker of enders.keys()) worker.terminate();
+  for (const path of ['globalThis', 'MessagePort.prototype', 'BroadcastChannel.prototype']) {
+    patch(path, 'postMessage', () => nothing);
+  }
 }
 
 /** In a worker: answers the parent's commands. */
 export function serveParent(realm: Realm): void {
   const send = sendTo(realm);
   const answer = (body: Answer) => postToParent({ [TAG]: body });
-  onHarnessMessage<Request>(globalThis, async ({ id, command, args }) =>
-    answer({ id, result: await send(command, args) }),
+  let hasEnded = false;
+  const end = () => {
+    if (hasEnded) return;
+    hasEnded = true;
+    fallSilent(realm);
+    answer({ ended: realm.states() });
+  };
+  onHarnessMessage<Request>(globalThis, async (request) =>
+    request === 'end' ? end() : answer({ id: request.id, result: await send(request.command, request.args) }),
   );
+  let isClosing = false;
+  addEventListener('message', (event) => (isClosing || hasEnded) && event.stopImmediatePropagation(), {
+    capture: true,
+  });
   patch<unknown, [], void>('globalThis', 'close', (close) => () => {
-    answer({ closed: realm.states() });
-    close.call(globalThis);
+    if (!realm.isCounting) {
+      answer({ ended: realm.states() });
+      return close.call(globalThis);
+    }
+    // The task that closes a worker runs to its end, and what it posts is delivered.
+    isClosing = true;
+    realm.delivery.stop();
+    void nextTask().then(end);
   });
 }

@@ -40,7 +40,7 @@ const TOY = {
 
 it('gates, stores and reports an instrument that is one folder and one line', async () => {
   const copy = createProject(TOY).linkModules();
-  copy.copy('harness', 'reports', 'action', 'ci/build.mjs', 'ci/bundle.mjs', 'package.json');
+  copy.copy('harness', 'reports', 'action', 'ci/build.mjs', 'ci/bundle.mjs', 'ci/original-calls.mjs', 'package.json');
   const registry = 'harness/instruments/registry.ts';
   copy.write({ [registry]: `${copy.read(registry)}export { toy } from './toy/spec.js';\n` });
   execFileSync(process.execPath, [copy.path('ci/build.mjs')], { stdio: 'pipe' });

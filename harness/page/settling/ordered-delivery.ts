@@ -18,6 +18,7 @@ export class OrderedDelivery {
   readonly #run: typeof runInOneTask;
   readonly #queue = new Set<Place>();
   #isTelling = false;
+  #isStopped = false;
 
   constructor(pending: PendingWork, run: typeof runInOneTask) {
     this.#pending = pending;
@@ -54,12 +55,17 @@ export class OrderedDelivery {
     });
   }
 
+  /** For a worker that has ended: the page's code is told nothing more. */
+  stop(): void {
+    this.#isStopped = true;
+  }
+
   async #tell(): Promise<void> {
     if (this.#isTelling) return;
     this.#isTelling = true;
     for (const place of this.#queue) {
       if (!place.tellings) break;
-      await this.#run(place.tellings);
+      if (!this.#isStopped) await this.#run(place.tellings);
       this.#queue.delete(place);
       place.end();
     }

@@ -1,0 +1,94 @@
+// V8's exact counts of how often each block of each function ran, for one thread.
+import type { CDPSession, Protocol } from 'puppeteer-core';
+
+type Script = Protocol.Debugger.ScriptParsedEvent;
+type CallProfile = Protocol.Profiler.Profile;
+
+/** What one thread did between two marks. */
+export interface Period {
+  counts: Protocol.Profiler.ScriptCoverage[];
+  /** Sampled stacks, where causes are asked for. */
+  samples?: CallProfile;
+}
+
+const HARNESS_URL = /^(framegate|pptr):/;
+const SAMPLE_MICROSECONDS = 250;
+const PRECISE = { callCount: true, detailed: true };
+
+function isHarness({ url, stackTrace, executionContextAuxData }: Script): boolean {
+  // Puppeteer makes its predicates with `new Function`, and keeps its own helpers in a world apart.
+  const isMadeByPuppeteer = url === '' && stackTrace?.callFrames[0]?.url.startsWith('pptr:');
+  return HARNESS_URL.test(url) || isMadeByPuppeteer || executionContextAuxData?.type === 'isolated';
+}
+
+export class Coverage {
+  /** The page's own, by their ids. */
+  readonly scripts = new Map<string, Script>();
+  readonly periods: Period[] = [];
+  hasWebAssembly = false;
+  readonly #client: CDPSession;
+  readonly #isSampling: boolean;
+  #counts: Period['counts'] = [];
+
+  constructor(client: CDPSession, { isSampling }: { isSampling: boolean }) {
+    this.#client = client;
+    this.#isSampling = isSampling;
+    client.on('Debugger.scriptParsed', (script) => {
+      if (script.scriptLanguage === 'WebAssembly') this.hasWebAssembly = true;
+      // An inline source map would be kept with it.
+      else if (!isHarness(script)) this.scripts.set(script.scriptId, { ...script, sourceMapURL: undefined });
+    });
+  }
+
+  /** Sends its commands at once, since a worker starts as soon as Puppeteer has sent its own. */
+  async start(): Promise<void> {
+    const client = this.#client;
+    await Promise.all([
+      client.send('Profiler.enable'),
+      client.send('Profiler.startPreciseCoverage', PRECISE),
+      this.#isSampling && client.send('Profiler.setSamplingInterval', { interval: SAMPLE_MICROSECONDS }),
+      this.#isSampling && client.send('Profiler.start'),
+    ]);
+  }
+
+  /** Makes V8 tell of each script. A worker's debugger is on already. */
+  async watchScripts({ pauses = false } = {}): Promise<void> {
+    await Promise.all([
+      this.#client.send('Debugger.enable'),
+      this.#client.send('Debugger.setSkipAllPauses', { skip: !pauses }),
+    ]);
+  }
+
+  /** The counts since they were last taken. `resume` must follow, before any script that is to be counted. */
+  async take(): Promise<Period['counts']> {
+    const { result } = await this.#client.send('Profiler.takePreciseCoverage');
+    return result.filter(({ scriptId }) => this.scripts.has(scriptId));
+  }
+
+  keep(counts: Period['counts']): void {
+    this.#counts.push(...counts);
+  }
+
+  /**
+   * V8 reports a function without branches only if it was entered unoptimised since the counts were last taken.
+   * Starting coverage again throws all optimised code away.
+   */
+  async resume(): Promise<void> {
+    await this.#client.send('Profiler.startPreciseCoverage', PRECISE);
+  }
+
+  /** Ends a period and, unless it is the last, begins the next. */
+  async cut(index: number, { isLast }: { isLast: boolean }): Promise<void> {
+    const samples = this.#isSampling ? (await this.#client.send('Profiler.stop')).profile : undefined;
+    this.keep(await this.take());
+    this.periods[index] = { counts: this.#counts, samples };
+    this.#counts = [];
+    if (isLast) return;
+    await this.resume();
+    if (this.#isSampling) await this.#client.send('Profiler.start');
+  }
+
+  async sourceOf(scriptId: string): Promise<string> {
+    return (await this.#client.send('Debugger.getScriptSource', { scriptId })).scriptSource;
+  }
+}

@@ -1,0 +1,59 @@
+// What each piece of syntax costs. What a minifier adds or takes away costs nothing: `!`, `void`, `&&` for `if`,
+// commas, and a variable's declaration or plain assignment.
+import type { AnyNode } from 'acorn';
+import type { Work } from './protocol.js';
+
+const ops = (count: number): Work => ({ ops: count, allocations: 0 });
+const making = (count: number, allocations = 1): Work => ({ ops: count, allocations });
+const ONE = ops(1);
+
+/** A minifier works these out beforehand. */
+function isConstant(node: AnyNode): boolean {
+  if (node.type === 'UnaryExpression') return isConstant(node.argument);
+  if (node.type === 'BinaryExpression') return isConstant(node.right) && isConstant(node.left);
+  return node.type === 'Literal';
+}
+
+/** What it costs to evaluate a node once, without its children. */
+export function costOf(node: AnyNode): Work | undefined {
+  switch (node.type) {
+    case 'BinaryExpression':
+      return isConstant(node) ? undefined : ONE;
+    case 'UnaryExpression':
+      return node.operator === '!' || node.operator === 'void' || isConstant(node) ? undefined : ONE;
+    case 'AssignmentExpression':
+      return ['=', '||=', '&&=', '??='].includes(node.operator) ? undefined : ONE;
+    case 'UpdateExpression':
+    case 'MemberExpression':
+    case 'CallExpression':
+    case 'TaggedTemplateExpression':
+    case 'ImportExpression':
+    case 'AwaitExpression':
+    case 'YieldExpression':
+    case 'SpreadElement':
+      return ONE;
+    case 'TemplateLiteral':
+      return ops(node.expressions.length + node.quasis.filter(({ value }) => value.raw !== '').length - 1);
+    case 'ObjectPattern':
+      return ops(node.properties.length);
+    case 'ArrayPattern':
+      return ops(node.elements.length);
+    case 'ObjectExpression':
+      return making(1 + node.properties.length);
+    case 'ArrayExpression':
+      return making(1 + node.elements.length);
+    case 'NewExpression':
+    case 'RestElement':
+    case 'FunctionDeclaration':
+    case 'FunctionExpression':
+    case 'ArrowFunctionExpression':
+      return making(1);
+    case 'ClassDeclaration':
+    case 'ClassExpression':
+      return making(2, 2);
+    case 'Literal':
+      return node.regex ? making(1) : undefined;
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,103 @@
+import { bisectRight } from 'd3-array';
+import type { Protocol } from 'puppeteer-core';
+import { parseScript, type Span } from './parse.js';
+import { functionsOf, type ScriptFunction } from './script-model.js';
+
+type Covered = Protocol.Profiler.FunctionCoverage;
+
+const INITIALIZERS = /^<(instance_members|static)_initializer>$/;
+/** Parsed scripts are kept for later loads until their sources add up to this many characters. */
+const MOST_KEPT = 80_000_000;
+
+const spanOf = ({ ranges: [range] }: Covered): Span => ({ start: range?.startOffset ?? 0, end: range?.endOffset ?? 0 });
+export const hasRun = ({ ranges }: Covered) => ranges.some(({ count }) => count !== 0);
+
+/** The functions that V8 knows of, and within which nothing has run. */
+function idleSpans(covered: Covered[]): Span[] {
+  const running = covered.filter(hasRun).map(spanOf);
+  const ends = running.map(({ end }) => end).sort((a, b) => a - b);
+  const spans = covered.filter((each) => !hasRun(each) && !INITIALIZERS.test(each.functionName)).map(spanOf);
+  const idle: Span[] = [];
+  for (const span of spans.sort((a, b) => a.start - b.start || b.end - a.end)) {
+    const holdsWork = bisectRight(ends, span.end) > bisectRight(ends, span.start);
+    if (!holdsWork && span.start < span.end && span.start >= (idle.at(-1)?.end ?? 0)) idle.push(span);
+  }
+  return idle;
+}
+
+/** A script's text, and those of its functions that have run. */
+export class ParsedScript {
+  readonly source: string;
+  readonly functions: ScriptFunction[];
+  readonly #skipped: Span[];
+  readonly #skippedStarts: number[];
+  readonly #byEnd = new Map<number, ScriptFunction[]>();
+  readonly #initializers: ScriptFunction[];
+  #lineStarts: number[] | undefined;
+
+  /** Throws if the script does not parse. */
+  constructor(source: string, isModule: boolean, covered: Covered[]) {
+    const { program, skipped } = parseScript(source, isModule, idleSpans(covered));
+    this.source = source;
+    this.functions = functionsOf(program);
+    this.#skipped = skipped;
+    this.#skippedStarts = skipped.map(({ start }) => start);
+    this.#initializers = this.functions.filter(({ kind }) => kind === 'fields' || kind === 'static');
+    for (const each of this.functions.filter(({ kind }) => kind === 'function')) {
+      this.#byEnd.set(each.end, [...(this.#byEnd.get(each.end) ?? []), each]);
+    }
+  }
+
+  /** Whether everything that ran has been parsed. */
+  covers(covered: Covered[]): boolean {
+    return covered.filter(hasRun).every((each) => {
+      const { end } = spanOf(each);
+      const skipped = this.#skipped[bisectRight(this.#skippedStarts, end - 1) - 1];
+      return !skipped || skipped.end < end || spanOf(each).start < skipped.start;
+    });
+  }
+
+  /** The function that V8 means. `siblings` are all that it reported with it. */
+  find(covered: Covered, siblings: Covered[]): ScriptFunction | undefined {
+    const { start, end } = spanOf(covered);
+    const initializer = INITIALIZERS.exec(covered.functionName)?.[1];
+    if (initializer) {
+      const kind = initializer === 'static' ? 'static' : 'fields';
+      return this.#initializers.findLast((each) => each.kind === kind && each.start <= start && end <= each.end);
+    }
+    // `a => b => c` ends two functions at once, and V8 starts a method at its name.
+    const found = this.#byEnd.get(end)?.find((each) => each.start >= start);
+    const isWhole = start <= 0 && end >= this.source.length;
+    const isScript = isWhole && (!found || found.start > 0 || (covered === siblings[0] && covered.functionName === ''));
+    return isScript ? this.functions[0] : found;
+  }
+
+  /** Both count from 0. */
+  positionOf(offset: number): { line: number; column: number } {
+    const line = bisectRight(this.lineStarts, offset) - 1;
+    return { line, column: offset - (this.lineStarts[line] ?? 0) };
+  }
+
+  get lineStarts(): number[] {
+    this.#lineStarts ??= [
+      0,
+      ...Array.from(this.source.matchAll(/\r\n|[\n\r\u2028\u2029]/g), (found) => found.index + found[0].length),
+    ];
+    return this.#lineStarts;
+  }
+}
+
+const kept = new Map<string, ParsedScript>();
+
+export const keptScript = (hash: string) => kept.get(hash);
+
+export function keepScript(hash: string, script: ParsedScript): void {
+  kept.delete(hash);
+  let room = MOST_KEPT - script.source.length;
+  for (const [oldHash, { source }] of [...kept].reverse()) {
+    // Each entry has a size of its own, so that a page's many small `eval`s do not pile up.
+    room -= source.length + 20_000;
+    if (room < 0) kept.delete(oldHash);
+  }
+  kept.set(hash, script);
+}

@@ -1,0 +1,25 @@
+import type { CDPSession } from 'puppeteer-core';
+import type { Coverage } from './coverage.js';
+import { hasRun } from './parsed-script.js';
+
+/**
+ * A config's `ready` and `settled` may call the page's code, and are polled a varying number of times. The probe
+ * pauses around each poll, so that what ran in between can be dropped. Returns whether any poll has run such code.
+ */
+export function dropPolls(client: CDPSession, coverage: Coverage): () => boolean {
+  let hasRunPageCode = false;
+  const onPause = async (place: string | undefined) => {
+    if (place === 'beforePoll') coverage.keep(await coverage.take());
+    if (place === 'afterPoll') {
+      hasRunPageCode = (await coverage.take()).some(({ functions }) => functions.some(hasRun)) || hasRunPageCode;
+      await coverage.resume();
+    }
+    await client.send('Debugger.resume');
+  };
+  client.on('Debugger.paused', ({ callFrames: [frame] }) => {
+    const isPages = frame && coverage.scripts.has(frame.location.scriptId);
+    // If the page has gone, the poll itself fails.
+    onPause(isPages ? undefined : frame?.functionName).catch(() => {});
+  });
+  return () => hasRunPageCode;
+}

@@ -1,0 +1,13 @@
+// What the page half tells Node. Page code imports only the types.
+import * as z from 'zod';
+
+const workSchema = z.object({ ops: z.number(), allocations: z.number() });
+
+/** A realm's running totals of what built-ins have done for the page's scripts. */
+export const readingSchema = workSchema;
+
+/** Where built-ins were called: at an offset in the script with this hash. The amounts are sampled. */
+export const chargesSchema = z.array(workSchema.extend({ hash: z.string(), offset: z.number() }));
+
+export type Work = z.infer<typeof workSchema>;
+export type Charge = z.infer<typeof chargesSchema>[number];

@@ -1,0 +1,31 @@
+import type { InstrumentSpec } from '../../model/instrument-spec.js';
+
+export const script = {
+  id: 'script',
+  counters: {
+    scriptOps: {
+      unit: 'count',
+      meaning: 'JavaScript operations executed, with built-ins charged by their input',
+      rank: 4,
+      // An operation takes about a nanosecond.
+      phases: { frame: { slack: 'all', floor: 500 }, startup: { slack: 'all', floor: 50_000 } },
+    },
+    allocations: {
+      unit: 'count',
+      meaning: 'Objects, arrays and closures that script makes, through built-ins too',
+      rank: 4,
+      phases: { frame: { slack: 'all', floor: 8 } },
+    },
+  },
+  featured: { unlessZero: ['frame.scriptOps', 'frame.allocations'] },
+  tables: {
+    script: { title: 'Script', metric: 'frame.scriptOps' },
+    allocations: { title: 'Allocations', metric: 'frame.allocations' },
+  },
+  browserFlags: [
+    // V8 leaves out of its coverage a function that only ran inlined. `coverage.ts` deals with optimised ones.
+    '--js-flags=--no-turbo-inlining --no-maglev-inlining',
+    // Code from the cache has no counters in it.
+    '--v8-cache-options=none',
+  ],
+} as const satisfies InstrumentSpec;
