@@ -195,6 +195,11 @@ export class Session {
     return this.tab.call(z.array(schema), 'realm.ask', instrument, command, args);
   }
 
+  /** Workers that ended have been kept for `ask`. A study of more frames must see them gone. */
+  async dropEndedWorkers(): Promise<void> {
+    await this.tab.call(z.unknown(), 'realm.dropEnded');
+  }
+
   /** Collects the errors that the GPU process has not yet reported. */
   async inspect(): Promise<void> {
     const [code] = await this.tab.call(z.array(z.string()), 'realm.glErrors');

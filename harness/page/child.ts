@@ -1,7 +1,7 @@
 import type { RealmState } from '../model/protocol.js';
 import type { Realm } from './realm.js';
 
-export type Command = 'tick' | 'settle' | 'finish' | 'gpuTimes' | 'ask' | 'glErrors';
+export type Command = 'tick' | 'settle' | 'finish' | 'gpuTimes' | 'ask' | 'glErrors' | 'dropEnded';
 export type Send = (command: Command, args: unknown[]) => Promise<unknown>;
 type Reply<Name extends Command> = Awaited<ReturnType<Realm[Name]>>;
 
@@ -16,6 +16,8 @@ export class Child {
   version = 0;
   /** Passes on what the child has posted to the page since the last time. */
   release: (() => void) | undefined;
+  /** Really ends a worker that has been kept since it ended. */
+  drop: (() => void) | undefined;
   #send: Send | undefined;
   #hasEnded = false;
   readonly #unanswered = new Set<(reply: undefined) => void>();

@@ -48,6 +48,8 @@ export class Realm {
   readonly pending = new PendingWork();
   readonly delivery: OrderedDelivery;
   readonly children: Child[] = [];
+  /** Whether workers that end are kept alive and idle, so that instruments can still ask them. */
+  keepsEnded: boolean;
   readonly #settings: ProbeSettings;
   readonly #clock = new Clock();
   readonly surfaces = new Surfaces();
@@ -61,6 +63,7 @@ export class Realm {
 
   constructor(settings: ProbeSettings) {
     this.#settings = settings;
+    this.keepsEnded = this.isCounting;
     installVirtualTime(this.#clock);
     installRandom();
     if (!settings.counting && settings.kind === 'page') {
@@ -148,6 +151,13 @@ export class Realm {
     const own = this.surfaces.hasDrawn ? [(await this.#gpuTimer?.collect()) ?? []] : [];
     const others = await Promise.all(this.children.map((child) => child.call('gpuTimes')));
     return [...own, ...others.flatMap((each) => each ?? [])];
+  }
+
+  /** Once the instruments have collected: workers that have ended go, and from now on do so at once. */
+  async dropEnded(): Promise<void> {
+    this.keepsEnded = false;
+    for (const child of this.children) child.drop?.();
+    await Promise.all(this.children.map((child) => child.call('dropEnded')));
   }
 
   /** Runs a condition of the config's. */

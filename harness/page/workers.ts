@@ -85,6 +85,7 @@ function adopt(worker: Worker, realm: Realm): void {
   const leave = () => {
     replies.clear();
     enders.delete(worker);
+    child.drop = undefined;
     child.leave();
   };
   const kill = () => {
@@ -97,7 +98,7 @@ function adopt(worker: Worker, realm: Realm): void {
   };
   // What a worker has done before it first speaks is a matter of chance, so that is never counted.
   enders.set(worker, () => {
-    if (!realm.isCounting || !hasSpoken) return kill();
+    if (!realm.keepsEnded || !hasSpoken) return kill();
     replies.clear();
     child.end();
     const done = realm.pending.begin();
@@ -117,7 +118,9 @@ function adopt(worker: Worker, realm: Realm): void {
       replies.clear();
       enders.set(worker, () => {});
       child.end(answer.ended);
+      child.drop = kill;
       if (!realm.isCounting) leave();
+      else if (!realm.keepsEnded) kill();
       else if (++kept > MOST_KEPT) lose();
       return;
     }

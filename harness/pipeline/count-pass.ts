@@ -85,6 +85,7 @@ async function load(
     const { realms } = session.status;
     const notes = [...realms.flatMap((realm) => realm.notes), ...session.tab.loads.notes];
     for (const each of attached) each.artifact = await each.recorder.collect();
+    await session.dropEndedWorkers();
     for (const each of attached) if (each.recorder.study) each.artifact = await each.recorder.study(each.artifact);
     const sources = resolverFor(planned.site);
     const parts = await Promise.all(attached.map(({ instrument, artifact }) => instrument.derive(artifact, sources)));
