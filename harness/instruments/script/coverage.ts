@@ -51,7 +51,10 @@ export class Coverage {
     ]);
   }
 
-  /** Makes V8 tell of each script. A worker's debugger is on already. */
+  /**
+   * Makes V8 tell of each script that it has, and of each new one. This slows WebAssembly and every call to the probe,
+   * so it is left to the end where it can be. A worker's debugger is on already.
+   */
   async watchScripts({ pauses = false } = {}): Promise<void> {
     await Promise.all([
       this.#client.send('Debugger.enable'),
@@ -62,7 +65,7 @@ export class Coverage {
   /** The counts since they were last taken. `resume` must follow, before any script that is to be counted. */
   async take(): Promise<Period['counts']> {
     const { result } = await this.#client.send('Profiler.takePreciseCoverage');
-    return result.filter(({ scriptId }) => this.scripts.has(scriptId));
+    return result.filter(({ url }) => !HARNESS_URL.test(url));
   }
 
   keep(counts: Period['counts']): void {
@@ -86,6 +89,11 @@ export class Coverage {
     if (isLast) return;
     await this.resume();
     if (this.#isSampling) await this.#client.send('Profiler.start');
+  }
+
+  /** Spares whatever runs on the page afterwards. */
+  async stop(): Promise<void> {
+    await Promise.all([this.#client.send('Profiler.disable'), this.#client.send('Debugger.disable')]);
   }
 
   async sourceOf(scriptId: string): Promise<string> {

@@ -31,11 +31,10 @@ export async function loadScripts(threads: Coverage[]): Promise<{ scripts: Scrip
   const reports = threads.flatMap((thread) =>
     thread.periods
       .flatMap(({ counts }) => counts)
-      .map(({ scriptId, functions }) => ({
-        thread,
-        functions,
-        script: thread.scripts.get(scriptId) as Protocol.Debugger.ScriptParsedEvent,
-      })),
+      .flatMap(({ scriptId, functions }) => {
+        const script = thread.scripts.get(scriptId);
+        return script ? { thread, functions, script } : [];
+      }),
   );
   const scripts: Scripts = new Map();
   const unparsed = new Map<string, unknown>();

@@ -28,7 +28,7 @@ interface Artifact {
 
 async function attach(session: Session, { causes }: LoadOptions): Promise<Recorder<Artifact>> {
   const { client, page } = session.tab;
-  const { ready, settled, site } = session.planned;
+  const { action, prepare, ready, settled, site } = session.planned;
   const main = new Coverage(client, { isSampling: false });
   const workers: Coverage[] = [];
   page.on('workercreated', (worker) => {
@@ -38,7 +38,10 @@ async function attach(session: Session, { causes }: LoadOptions): Promise<Record
     coverage.start().catch(() => {});
   });
   const pollsRunPageCode = dropPolls(client, main);
-  await Promise.all([main.start(), main.watchScripts({ pauses: ready !== undefined || settled !== undefined })]);
+  let pauses = ready !== undefined || settled !== undefined;
+  // V8 forgets whose a script was when its frame goes, and tells only at the time whether Puppeteer made it.
+  page.once('frameattached', () => void main.watchScripts({ pauses }).catch(() => {}));
+  await Promise.all([main.start(), (pauses || action || prepare) && main.watchScripts({ pauses })]);
 
   const marks: Omit<Phase, 'executions'>[] = [];
   const cut = async (isLast: boolean) => {
@@ -59,11 +62,15 @@ async function attach(session: Session, { causes }: LoadOptions): Promise<Record
       // Pausing is slow, and a condition that only reads plain properties does not need it.
       const isPlain =
         !pollsRunPageCode() && !/[\w$\])]\s*(\?\.)?\(/.test(String(settled).replace(/^[^(=]*\(\s*\)/, ''));
-      if (at === 'end' || (at === 'warm' && isPlain)) await main.watchScripts();
+      if (!pauses || !(at === 'end' || (at === 'warm' && isPlain))) return;
+      pauses = false;
+      await main.watchScripts();
     },
     async collect() {
+      await session.tab.guard(main.watchScripts());
       const threads = [main, ...workers];
       const { scripts, unparsed } = await session.tab.guard(loadScripts(threads));
+      await session.tab.guard(main.stop());
       const [startup, frame] = marks.map((mark, index) => ({
         ...mark,
         executions: executionsIn(index, threads, scripts),

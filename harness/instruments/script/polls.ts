@@ -11,7 +11,10 @@ export function dropPolls(client: CDPSession, coverage: Coverage): () => boolean
   const onPause = async (place: string | undefined) => {
     if (place === 'beforePoll') coverage.keep(await coverage.take());
     if (place === 'afterPoll') {
-      hasRunPageCode = (await coverage.take()).some(({ functions }) => functions.some(hasRun)) || hasRunPageCode;
+      hasRunPageCode =
+        (await coverage.take()).some(
+          ({ scriptId, functions }) => coverage.scripts.has(scriptId) && functions.some(hasRun),
+        ) || hasRunPageCode;
       await coverage.resume();
     }
     await client.send('Debugger.resume');

@@ -55,7 +55,7 @@ beforeAll(async () => {
   const project = createProject({
     ...Object.fromEntries(Object.entries(PAGES).map(([name, html]) => [`${name}.html`, html])),
     'framed-work.js': HOT + EVERY_FRAME,
-    'framegate.config.js': smallConfig(`targets: [${targets}]`),
+    'framegate.config.js': smallConfig(`targets: [${targets}], instruments: { heap: false }`),
   });
   const { status, stdout, stderr } = await project.framegate('run', '--counts-only');
   expect(status, stdout + stderr).toBe(0);
