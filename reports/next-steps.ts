@@ -23,7 +23,7 @@ const isBetweenCommits = ({ base, head, arePages }: NonNullable<Run['sides']>) =
 function blamingStep(run: Run, command: string): Step[] {
   const [worst] = worstFirst(failingOn(run, ['count']));
   const start = /^(npm run \S+ --|npx framegate (run|compare)( …)?)/;
-  if (!worst || !start.test(command) || !(run.sides ? isBetweenCommits(run.sides) : run.commit)) return [];
+  if (!worst || !start.test(command) || (run.sides && !isBetweenCommits(run.sides))) return [];
   if (run.cases.some(({ diagnoses }) => diagnoses?.some(({ blamed }) => blamed))) return [];
   const known = run.sides?.base ?? (run.commit?.dirty ? 'HEAD' : undefined);
   const base = command.includes(' --base ') ? '' : ` --base ${known ? quote(known) : '<rev>'}`;

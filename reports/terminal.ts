@@ -60,25 +60,16 @@ function sectionLines(sections: Section[], counts: number[], hasTables: boolean)
     return count > 0 ? `${title.replace(/[, ].*/, '').toLowerCase()} (${count})` : [];
   });
   const rest = [...left, ...(hasTables ? ['tables'] : [])].join(', ');
-  return rest ? [...shown, [styled('dim', `More with --tables: ${rest}`)]] : shown;
+  return rest ? [...shown, [styled('dim', `Left out: ${rest}. Add --tables to print them.`)]] : shown;
 }
 
-/** Sections take turns to add an item, so that a long one cannot crowd out the others. */
-function fitSections(
-  sections: Section[],
-  hasTables: boolean,
-  fits: (lines: Line[]) => boolean,
-  least: number[],
-): Line[] {
-  let counts = least;
-  for (let before: number[] = []; before !== counts; ) {
-    before = counts;
-    for (const [index, { items }] of sections.entries()) {
-      const more = counts.map((count, other) => (other === index ? count + 1 : count));
-      if ((counts[index] ?? 0) < items.length && fits(sectionLines(sections, more, hasTables))) counts = more;
-    }
-  }
-  return sectionLines(sections, counts, hasTables);
+/** Adds to `counts` what fits. The `open` sections take turns, so that a long one cannot crowd out the others. */
+function filled(sections: Section[], open: Section[], counts: number[], fits: (counts: number[]) => boolean): number[] {
+  const next = open.reduce((now, section) => {
+    const more = now.map((count, index) => (sections[index] === section ? count + 1 : count));
+    return (now[sections.indexOf(section)] ?? 0) < section.items.length && fits(more) ? more : now;
+  }, counts);
+  return next === counts ? counts : filled(sections, open, next, fits);
 }
 
 /** Errors, causes and the verdict are always printed. The rest gets what is left of a screen. */
@@ -99,23 +90,27 @@ export function terminalReport(run: Run, options: TerminalOptions): string {
   const profiles = cases.flatMap((each) => block(profileLines(each, width)));
 
   const advice = remarkSection(cases, 'advice', 'Advice', 'bold', width);
+  const notes = noteSection(run, width);
   const sections = [
     remarkSection(cases, 'accepted', 'Accepted costs', 'yellow', width),
-    noteSection(run, width),
+    notes,
     remarkSection(cases, 'improved', 'Improved', 'green', width),
     timingSection(cases),
     remarkSection(cases, 'changed', 'Changed without failing', 'bold', width),
     advice,
   ];
-  const all = sections.map(({ items }) => items.length);
-  const room = (isLoneFailure ? FAILURE_ROWS - PROGRESS_ROWS : SCREEN_ROWS) - height(opening, essentials, closing);
+  const room = (isLoneFailure ? FAILURE_ROWS : SCREEN_ROWS) - height(opening, essentials, closing);
   const grids = scalings(cases).flatMap((scaling) => scalingTable(scaling, width));
-  const whole = sectionLines(sections, all, false);
-  const showsAll = tables || (run.verdict === 'pass' && height(grids, whole) <= room);
-  const least = sections.map((section) =>
-    explain && (section === advice || section.title === 'Notes') ? section.items.length : 0,
-  );
-  const fits = (lines: Line[]) => height(lines) <= room;
-  const remarks = showsAll ? whole : fitSections(sections, grids.length > 0 && !isLoneFailure, fits, least);
+  const countsOf = (whole: Section[]) => sections.map((it) => (whole.includes(it) ? it.items.length : 0));
+  const everything = sectionLines(sections, countsOf(sections), false);
+  const showsAll = tables || (run.verdict === 'pass' && height(grids, everything) <= room);
+
+  const linesOf = (counts: number[]) => sectionLines(sections, counts, grids.length > 0 && !isLoneFailure);
+  const within = (rows: number) => (counts: number[]) => height(linesOf(counts)) <= rows;
+  const asked = countsOf(explain ? [notes, advice] : []);
+  // A note may say why a count is not to be trusted, so beside a failure it comes before other remarks.
+  const needed = isLoneFailure ? filled(sections, [notes], asked, within(room)) : asked;
+  const rest = within(room - (isLoneFailure ? PROGRESS_ROWS : 0));
+  const remarks = showsAll ? everything : linesOf(filled(sections, sections, needed, rest));
   return render([...opening, ...(showsAll ? grids : []), ...essentials, ...profiles, ...remarks, ...closing], color);
 }

@@ -67,7 +67,7 @@ it("tells each cause once, worst first, from the user's line, and what to run ne
     '  yard/action=orbit',
     '    The picture changed in 25% of its pixels.',
     '',
-    'More with --tables: tables',
+    'Left out: tables. Add --tables to print them.',
     '5 failed, 4 passed in 48 s on SwiftShader. Report: out/report.html',
     'To find the edit: npx framegate blame --base HEAD --filter mesh-depth/variant=batched/n=500',
     'If this is intended: npm run bench -- --update --filter yard --filter mesh-depth',
@@ -110,13 +110,20 @@ it.each([undefined, { base: 'origin/main', head: 'HEAD' }])('fails one case in 1
   expect(report(run, { tables: true })).toMatch(/Hint d/);
 });
 
+it('keeps a note beside a failure, before any advice', () => {
+  const each = { ...yardCase(), findings: [...yardCase().findings, ...advice], notes: [wordy('Old baseline')] };
+  expect(report(sampleRun([each]), { width: 80 })).toMatch(
+    /Notes\n {2}Old baseline.*Left out: changed \(1\), advice \(4\)/s,
+  );
+});
+
 it('passes a large suite in one screen, with some of each kind of remark, and the rest behind --tables', () => {
   const cases = [0, 1, 2, 3, 4, 5].flatMap((index) =>
     meshCases().map((each) => ({ ...each, id: `${index}${each.id}`, scenario: `s${index}`, findings: advice, notes })),
   );
   const text = report(sampleRun(cases), { width: 80 });
   expect(rowsAt80(text), text).toBeLessThanOrEqual(24);
-  expect(text).toMatch(/One and.*Hint a.*More with --tables: advice \(\d+\), tables\n.*48 passed/s);
+  expect(text).toMatch(/One and.*Hint a.*Left out: advice \(\d+\), tables\. Add --tables.*\n.*48 passed/s);
   expect(report(sampleRun(cases), { tables: true }).match(/n=500\n|Hint d/g)).toHaveLength(12);
 });
 
