@@ -104,7 +104,12 @@ export class Tab {
     this.page = page;
     this.client = await this.guard(page.createCDPSession());
     this.loads = new Loads(page);
-    const script = probeScript({ counting, kind, allowsBlank: allows(settings, 'blank') });
+    const script = probeScript({
+      counting,
+      kind,
+      allowsBlank: allows(settings, 'blank'),
+      isHeaded: this.#slot.settings.headed,
+    });
     page.on('error', () =>
       this.#breakDown('The tab crashed, most likely out of memory. Look for a leak, or make the scene smaller.'),
     );

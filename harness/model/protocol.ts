@@ -18,6 +18,8 @@ export interface LoadOptions {
 export interface ProbeSettings {
   kind: 'scenario' | 'page';
   allowsBlank: boolean;
+  /** A person is using it, in a window. */
+  isHeaded?: boolean;
   /** Absent in a load that is timed, which has no instrument in it. */
   counting?: LoadOptions & { instruments: string[] };
 }

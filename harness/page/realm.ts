@@ -2,6 +2,7 @@ import type { FramePosition, ProbeSettings, RealmState } from '../model/protocol
 import type { Child } from './child.js';
 import { Clock } from './determinism/clock.js';
 import { watchNondeterminism } from './determinism/nondeterminism.js';
+import { installPointerLock } from './determinism/pointer-lock.js';
 import { installRandom } from './determinism/random.js';
 import { installVirtualTime } from './determinism/virtual-time.js';
 import { installVirtualVideo } from './determinism/virtual-video.js';
@@ -71,6 +72,7 @@ export class Realm {
     }
     this.delivery = new OrderedDelivery(this.pending, this.#handlerTime?.run ?? runInOneTask);
     trackAsyncWork(this.pending, this.delivery);
+    if (!settings.isHeaded) installPointerLock(this.delivery);
     if (settings.counting) installVirtualVideo(this.#clock, this.pending);
   }
 
