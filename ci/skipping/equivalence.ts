@@ -1,4 +1,5 @@
 import type { ActiveInstrument } from '../../harness/browser/instrument.js';
+import type { BrowserSlot } from '../../harness/browser/pool.js';
 import type { Counts } from '../../harness/model/counts.js';
 import { messageOf } from '../../harness/model/errors.js';
 import type { PlannedCase } from '../../harness/model/planned-case.js';
@@ -15,10 +16,19 @@ export interface Counted {
   values: Record<string, unknown>;
   /** How often the page was loaded for the instruments that share a load. */
   loads: number;
+  /** The CPU time of the browser's GPU process, which is where SwiftShader rasterises. */
+  gpuSeconds: number;
 }
 
 function valuesOf({ measurement: { metrics, calls, ...rest } }: Counts): Counted['values'] {
   return { ...metrics, ...calls, ...rest };
+}
+
+async function gpuSeconds(browser: BrowserSlot): Promise<number> {
+  const client = await (await browser.get()).target().createCDPSession();
+  const { processInfo } = await client.send('SystemInfo.getProcessInfo');
+  await client.detach();
+  return processInfo.find(({ type }) => type === 'GPU')?.cpuTime ?? 0;
 }
 
 /** Counts a case once. An error is one of its values. */
@@ -35,15 +45,19 @@ export async function count({ pool, instruments }: Equipment, planned: PlannedCa
     derive: () => ({}),
   };
   const all = [...instruments, loadCounter];
-  const values = await pool
-    .counting((browser) => countOnce(browser, planned, all, detail))
-    .then(valuesOf, (error: unknown) => ({ error: messageOf(error) }));
-  return { values, loads };
+  return pool.counting(async (browser) => {
+    const before = await gpuSeconds(browser);
+    const values = await countOnce(browser, planned, all, detail).then(valuesOf, (error: unknown) => ({
+      error: messageOf(error),
+    }));
+    return { values, loads, gpuSeconds: (await gpuSeconds(browser)) - before };
+  });
 }
 
 export interface Comparison {
   id: string;
   skipping: Counted;
+  full: Counted;
   /** Empty when skipping was invisible. */
   differences: string[];
 }
@@ -58,7 +72,7 @@ export async function compareWithFull(equipment: Equipment, planned: PlannedCase
     const [got, wanted] = [skipping, full].map(({ values }) => JSON.stringify(values[name]) ?? 'none');
     return got === wanted ? [] : `${name}: ${got?.slice(0, 200)} against ${wanted?.slice(0, 200)}`;
   });
-  return { id: planned.id, skipping, differences };
+  return { id: planned.id, skipping, full, differences };
 }
 
 /** Lends `work` the browsers and the cases of a project. */

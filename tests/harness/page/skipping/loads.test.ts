@@ -84,5 +84,5 @@ it.each(Object.entries(PAGES))('counts and shows the same as a fully drawn load:
 });
 
 it('remembers what a case needs for its later loads', () => {
-  expect(again).toEqual({ ...results['throws-on-blank'].skipping, loads: 1 });
+  expect(again).toMatchObject({ values: results['throws-on-blank'].full.values, loads: 1 });
 });
