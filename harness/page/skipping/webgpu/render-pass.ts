@@ -49,7 +49,7 @@ export class RenderPass {
 
   /** Called when the pass is submitted. */
   apply(flow: ImageFlow, run: Run): void {
-    const { reader } = this.usage;
+    const { reader, isShapedByTextures } = this.usage;
     const { pixels } = flow;
     for (const image of this.#cleared) image.reset();
     const inputs = [...this.usage.inputs(), ...this.#tested];
@@ -58,7 +58,14 @@ export class RenderPass {
       readOut(inputs, pixels, reader === 'page');
       if (reader === 'page') for (const image of this.#written) image.keep(FOR_EVER);
     }
-    flow.write(this.#written, inputs, run);
+    // An output pass that never clears its depth must not keep the whole scene that it samples.
+    const isTested = (image: Contents) => this.#tested.includes(image);
+    flow.write(this.#written.filter(isTested), isShapedByTextures ? inputs : this.#tested, run);
+    flow.write(
+      this.#written.filter((image) => !isTested(image)),
+      inputs,
+      run,
+    );
     for (const [from, to] of this.#resolves) {
       to.reset();
       flow.write([to], [from], run);

@@ -1,22 +1,21 @@
-import { observation } from '../../hooks/observation.js';
 import { after, patch } from '../../hooks/patch.js';
 import type { Contents } from '../images/contents.js';
 import { asArray, withArray } from './lists.js';
+import { caller, type Traits, watchPipelines } from './pipelines.js';
 import { addImages, type Textures, type View } from './textures.js';
 
-/** Only a module that names one of these can write to anything but its attachments. */
-const WRITES = /\bread_write\b|\btexture_storage_/;
 const ENCODERS = ['GPURenderPassEncoder', 'GPURenderBundleEncoder', 'GPUComputePassEncoder'];
 
 /** What a pass or bundle uses besides its attachments. */
-export class Usage {
+export class Usage implements Traits {
   /** The views of each bind group that has any. */
   readonly groups = new Set<View[]>();
-  /** Who gets results from it other than through its attachments: by storage writes, or by an occlusion query. */
-  reader: 'page' | 'harness' | undefined;
+  reader: Traits['reader'];
+  isShapedByTextures = false;
 
-  addReader(reader: Usage['reader']): void {
+  add({ reader, isShapedByTextures = false }: Traits): void {
     if (this.reader !== 'page') this.reader = reader ?? this.reader;
+    this.isShapedByTextures ||= isShapedByTextures;
   }
 
   inputs(): Contents[] {
@@ -26,40 +25,11 @@ export class Usage {
   }
 }
 
-const caller = () => (observation.paused ? 'harness' : 'page');
-
-/** Finds the render pipelines whose fragment stage may write to storage, and who made them. */
-function watchPipelines(): WeakMap<object, Usage['reader']> {
-  const writers = new WeakMap<object, Usage['reader']>();
-  after('GPUDevice.prototype', 'createShaderModule', (_, module: object, descriptor) => {
-    if (WRITES.test((descriptor as GPUShaderModuleDescriptor).code)) writers.set(module, caller());
-  });
-  const writerOf = (descriptor: unknown) => writers.get(Object(descriptor).fragment?.module);
-  after('GPUDevice.prototype', 'createRenderPipeline', (_, pipeline: object, descriptor) =>
-    writers.set(pipeline, writerOf(descriptor)),
-  );
-  patch<GPUDevice, [unknown], Promise<object>>(
-    'GPUDevice.prototype',
-    'createRenderPipelineAsync',
-    (inner) =>
-      function (...args) {
-        const writer = writerOf(args[0]);
-        const making = inner.apply(this, args);
-        if (!writer) return making;
-        return making.then((pipeline) => {
-          writers.set(pipeline, writer);
-          return pipeline;
-        });
-      },
-  );
-  return writers;
-}
-
 /** Fills in the usage of each pass encoder that is put into the map which it returns. */
 export function watchUsage(textures: Textures): WeakMap<object, Usage> {
   const usages = new WeakMap<object, Usage>();
   const groups = new WeakMap<object, View[]>();
-  const writers = watchPipelines();
+  const pipelines = watchPipelines();
 
   patch<GPUDevice, [GPUBindGroupDescriptor], GPUBindGroup>(
     'GPUDevice.prototype',
@@ -85,12 +55,12 @@ export function watchUsage(textures: Textures): WeakMap<object, Usage> {
         },
     );
     after(`${name}.prototype`, 'setPipeline', (encoder: object, _, pipeline) => {
-      const writer = writers.get(pipeline as object);
-      if (writer) usages.get(encoder)?.addReader(writer);
+      const traits = pipelines.get(pipeline as object);
+      if (traits) usages.get(encoder)?.add(traits);
     });
   }
   after('GPURenderPassEncoder.prototype', 'beginOcclusionQuery', (pass: object) =>
-    usages.get(pass)?.addReader(caller()),
+    usages.get(pass)?.add({ reader: caller() }),
   );
 
   after('GPUDevice.prototype', 'createRenderBundleEncoder', (_, encoder: object) => usages.set(encoder, new Usage()));
@@ -108,7 +78,7 @@ export function watchUsage(textures: Textures): WeakMap<object, Usage> {
         for (const bundle of bundles) {
           const usage = usages.get(bundle);
           for (const views of usage?.groups ?? []) pass?.groups.add(views);
-          pass?.addReader(usage?.reader);
+          if (usage) pass?.add(usage);
         }
       },
   );

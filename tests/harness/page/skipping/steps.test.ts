@@ -91,7 +91,7 @@ const step = (...ops) =>
     to: target,
     from: maybe(target, 4),
     only: maybe(fc.constantFrom('colour', 'depth', 'part', 'masked'), 2),
-    test: maybe(fc.constantFrom('depth', 'stencil'), 3),
+    test: maybe(fc.constantFrom('depth', 'stencil', 'cutout'), 3),
     form: fc.nat(3),
     isByHarness: fc.nat(15).map((value) => value === 7),
     when,
@@ -128,4 +128,10 @@ describe.each(['webgl', 'webgl2', 'webgpu'])('%s', (api) => {
     await fc.assert(property, { seed: 16, numRuns: 40 });
     expect(firstLoads).toEqual(expect.arrayContaining([CHEAP[0], REPEATED[0]]));
   });
+});
+
+it("lets a texture shape WebGPU's depth only through a shader that can drop fragments", async () => {
+  const output = (test) => [...pass(1), clear(0, once(1)), clear(0, { only: 'colour' }), draw(0, 1, { test })];
+  expect(await page.call('play', 'webgpu', output('depth'))).toEqual(CHEAP);
+  expect(await page.call('play', 'webgpu', output('cutout'))).toEqual([{ ...CHEAP[0], hasSkipped: false }]);
 });

@@ -124,7 +124,7 @@ export function openWebGl(api) {
       bind(from === to ? undefined : from, unit);
       gl.uniform1i(secondImage, unit);
       gl.uniform1f(seedAt, seed);
-      toggle(gl.DEPTH_TEST, test === 'depth');
+      toggle(gl.DEPTH_TEST, test === 'depth' || test === 'cutout');
       toggle(gl.STENCIL_TEST, test === 'stencil');
       forms[form]();
     },

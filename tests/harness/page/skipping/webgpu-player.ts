@@ -11,6 +11,9 @@ const SHARED = `
   }
   fn shade(at: vec4f) -> vec4f { return vec4(fract(textureLoad(image, vec2u(at.yx), 0).rgb + seed * vec3(.13, .29, .47)), .6); }`;
 const PLAIN = `${SHARED} @fragment fn fragment(@builtin(position) at: vec4f) -> @location(0) vec4f { return shade(at); }`;
+const CUTTING = PLAIN.replace('{ return shade(at); }', '{ if (shade(at).r < .5) { discard; } return shade(at); }');
+/** It samples nothing, so that only a fragment stage can let a texture shape the depth. */
+const PLACING = SHARED.replace(/fn shade.*/, '');
 const STORING = `${SHARED}
   @group(0) @binding(2) var<storage, read_write> sum: atomic<u32>;
   @fragment fn fragment(@builtin(position) at: vec4f) -> @location(0) vec4f { atomicAdd(&sum, pack4x8unorm(shade(at))); return shade(at); }
@@ -23,19 +26,22 @@ export async function openWebGpu() {
   const usage = RENDER_ATTACHMENT | TEXTURE_BINDING | COPY_SRC | COPY_DST;
   const canvas = Object.assign(document.createElement('canvas'), { width: SIDE, height: SIDE });
   const context = canvas.getContext('webgpu');
-  const [plain, storing] = [PLAIN, STORING].map((code) => device.createShaderModule({ code }));
+  const [placing, plain, cutting, storing] = [PLACING, PLAIN, CUTTING, STORING].map((code) =>
+    device.createShaderModule({ code }),
+  );
   const blend = { color: { srcFactor: 'src-alpha', dstFactor: 'one-minus-src-alpha' }, alpha: {} };
   const stencil = { compare: 'equal', passOp: 'invert' };
   const pipeline = (module, tests) =>
     device.createRenderPipelineAsync({
       layout: 'auto',
-      vertex: { module },
+      vertex: { module: placing },
       fragment: { module, targets: [{ format: FORMAT, blend }] },
       depthStencil: { format: DEPTH, depthCompare: 'always', depthWriteEnabled: false, ...tests },
     });
   const pipelines = {
     none: await pipeline(plain),
     depth: await pipeline(plain, { depthCompare: 'less', depthWriteEnabled: true }),
+    cutout: await pipeline(cutting, { depthCompare: 'less', depthWriteEnabled: true }),
     stencil: await pipeline(plain, { stencilFront: stencil, stencilBack: stencil }),
     store: await pipeline(storing),
     simulate: device.createComputePipeline({ layout: 'auto', compute: { module: storing } }),
