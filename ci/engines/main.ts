@@ -1,7 +1,6 @@
 // Checks that apps on real engines, installed from the npm registry, give the same counts on every run.
 // Run it with: node dist/ci/engines/main.js [names…]
-import { cp, mkdtemp, readFile, rm, symlink, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import * as z from 'zod';
@@ -11,8 +10,8 @@ import { Cache } from '../../harness/revisions/cache.js';
 import { readResult } from '../../harness/store/results.js';
 import { PACKAGE_ROOT } from '../../harness/system/bundles.js';
 import { whileBusy } from '../busy.js';
-import { APPS, type App, type Claims, PAGES } from './apps.js';
-import { installEngine } from './install.js';
+import { APPS, type App, type Claims } from './apps.js';
+import { makeProject } from './project.js';
 import { serveTiles } from './tile-server.js';
 
 const BINARY = join(PACKAGE_ROOT, 'dist', 'harness', 'cli', 'main.js');
@@ -39,15 +38,6 @@ const chosen = program.args.map(
 
 const cache = new Cache();
 const tiles = await serveTiles();
-
-async function makeProject({ name, folder, entry, packages }: App): Promise<string> {
-  const root = await mkdtemp(join(tmpdir(), `framegate-${name}-`));
-  await cp(join(PAGES, 'framegate.config.js'), join(root, 'framegate.config.js'));
-  await cp(folder, root, { recursive: true });
-  await symlink(await installEngine(cache, packages), join(root, 'node_modules'), 'junction');
-  await writeFile(join(root, 'app.json'), JSON.stringify({ name, entry, frames: flags.frames, tiles: tiles.origin }));
-  return root;
-}
 
 async function framegate(cwd: string, ...args: string[]): Promise<Case[]> {
   const shell = $({ cwd, nothrow: true, quiet: true, env: { ...process.env, CI: '' } });
@@ -89,7 +79,7 @@ const draws: Claims = ({ alone, action }) => ({
 
 /** Resolves to what is wrong. */
 async function check(app: App): Promise<string[]> {
-  const root = await makeProject(app);
+  const root = await makeProject(app, cache, { frames: flags.frames, tiles: tiles.origin });
   try {
     const runs: Case[][] = [];
     while (runs.length < flags.runs) runs.push(await framegate(root, ...(app.fault && !runs[0] ? ['--update'] : [])));

@@ -1,9 +1,9 @@
 import { cp, mkdtemp, symlink, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { $ } from 'zx';
 import type { Cache } from '../../harness/revisions/cache.js';
 import { type App, PAGES } from './apps.js';
+import { installEngine } from './install.js';
 
 /** A temporary project that measures one app. `tiles` is the origin of the tile server. */
 export async function makeProject(
@@ -11,14 +11,10 @@ export async function makeProject(
   cache: Cache,
   settings: { frames: number; tiles: string },
 ): Promise<string> {
-  const installed = await cache.entry('engine', packages, async (cwd) => {
-    await writeFile(join(cwd, 'package.json'), JSON.stringify({ private: true, dependencies: packages }));
-    await $({ cwd, quiet: true })`npm install --ignore-scripts --no-audit --no-fund`;
-  });
   const root = await mkdtemp(join(tmpdir(), `framegate-${name}-`));
   await cp(join(PAGES, 'framegate.config.js'), join(root, 'framegate.config.js'));
   await cp(folder, root, { recursive: true });
-  await symlink(join(installed, 'node_modules'), join(root, 'node_modules'), 'junction');
+  await symlink(await installEngine(cache, packages), join(root, 'node_modules'), 'junction');
   await writeFile(join(root, 'app.json'), JSON.stringify({ name, entry, ...settings }));
   return root;
 }
