@@ -4,7 +4,6 @@ import { FLOORS } from './spec.js';
 
 /** A counter that outgrows a small integer, and the like. */
 const MOST_IGNORED_BYTES = 128;
-const IDLE_CALLS = 2;
 
 /**
  * The cheap look at a stretch of frames: by how many bytes a frame the heaps' size changed. Only 0 shows that nothing
@@ -18,9 +17,8 @@ export async function watchSize(tab: Tab, heaps: Heaps): Promise<(frames: number
     const end = await heaps.size();
     if (isNothing(end - start)) return 0;
     // While V8 counts blocks, it keeps a little of each script that it compiles, and each call to the probe is one.
-    const calls = tab.callCount - firstCall;
-    await heaps.callIdly(IDLE_CALLS);
-    const change = end - start - (calls * ((await heaps.size()) - end)) / IDLE_CALLS;
+    await heaps.callIdly(tab.callCount - firstCall);
+    const change = end - start - ((await heaps.size()) - end);
     return isNothing(change) ? 0 : change / frames;
   };
 }
