@@ -4,11 +4,16 @@ import type { Meter } from './meter.js';
 
 export type Holder = string | Record<string, unknown>;
 /** Gets the call's receiver, its arguments and its result. */
-export type Listener<Self, Args> = (self: Self, args: Args, result: unknown) => void;
+export type Listener<Self, Args, Result = unknown> = (self: Self, args: Args, result: Result) => void;
 
 /** Calls `listener`, unobserved, after each of the page's own calls of a method. A fault in it ends the metering. */
-export function listen<Self, Args>(meter: Meter, holder: Holder, name: string, listener: Listener<Self, Args>): void {
-  patch<Self, unknown[], unknown>(
+export function listen<Self, Args, Result = unknown>(
+  meter: Meter,
+  holder: Holder,
+  name: string,
+  listener: Listener<Self, Args, Result>,
+): void {
+  patch<Self, unknown[], Result>(
     holder,
     name,
     (original) =>

@@ -2,8 +2,10 @@
 import { blockOf } from '../../../../page/graphics/webgpu-formats.js';
 import { unobserved } from '../../../../page/hooks/observation.js';
 import { patch, patchGetter } from '../../../../page/hooks/patch.js';
+import { listen } from '../meter/listen.js';
+import type { Meter } from '../meter/meter.js';
 import { withMember } from './descriptors.js';
-import { intercept, observe } from './hook.js';
+import { intercept } from './intercept.js';
 
 export type Resource = GPUBuffer | GPUTexture;
 
@@ -78,15 +80,15 @@ const COPIES: [type: string, names: string, ...(Direction | undefined)[]][] = [
   ['GPUCommandEncoder', 'copyBufferToTexture copyTextureToBuffer copyTextureToTexture', 'COPY_SRC', 'COPY_DST'],
 ];
 
-function addCopying(): void {
+function addCopying(meter: Meter): void {
   const [buffer, texture] = [GPUBufferUsage, GPUTextureUsage];
   const mapping = buffer.MAP_READ | buffer.MAP_WRITE;
   addUsage('Buffer', buffer.COPY_SRC | buffer.COPY_DST, buffer.STORAGE | buffer.COPY_DST, mapping);
   const writing = texture.RENDER_ATTACHMENT | texture.STORAGE_BINDING | texture.COPY_DST;
   addUsage('Texture', texture.COPY_SRC | texture.COPY_DST, writing, TRANSIENT_ATTACHMENT);
-  observe('GPUDevice', 'createTexture', ({ features }: GPUDevice, _, made: GPUTexture) => {
+  listen(meter, 'GPUDevice.prototype', 'createTexture', ({ features }: GPUDevice, _, made: GPUTexture) => {
     const isPlain = made.sampleCount === 1 && blockOf(made.format).width === 1;
-    if (!isPlain && !unobserved(() => features.has('core-features-and-limits'))) uncopyable.add(made);
+    if (!isPlain && !features.has('core-features-and-limits')) uncopyable.add(made);
   });
   for (const [type, names, ...directions] of COPIES) {
     for (const name of names.split(' ')) {
@@ -144,7 +146,7 @@ function addBlending(): void {
   }
 }
 
-export function installAdditions(): void {
-  addCopying();
+export function installAdditions(meter: Meter): void {
+  addCopying(meter);
   addBlending();
 }

@@ -1,10 +1,10 @@
 // Counts the bytes that are copied and allocated, and keeps the copies among an encoder's commands.
 import { mipChainBytes, regionBytes } from '../../../../page/graphics/byte-sizes.js';
 import { blockOf } from '../../../../page/graphics/webgpu-formats.js';
+import { listen } from '../meter/listen.js';
 import type { Meter } from '../meter/meter.js';
 import { type CopyCommand, sizeOf } from './commands.js';
 import { copyRows, copyTexels, extentOf } from './descriptors.js';
-import { observe } from './hook.js';
 import { viewOf } from './objects.js';
 import { recordings } from './recording.js';
 
@@ -59,19 +59,19 @@ function resolvedBytes({ colorAttachments }: GPURenderPassDescriptor): number {
 
 export function observeCopies(meter: Meter): void {
   for (const [method, describe] of Object.entries(COPIES)) {
-    observe('GPUCommandEncoder', method, (encoder: object, args: never[]) => {
+    listen(meter, 'GPUCommandEncoder.prototype', method, (encoder: object, args: never[]) => {
       const { bytes, ...copy } = describe(...args);
       meter.addBytes('copyBytes', bytes, method);
       recordings.get(encoder)?.commands.push({ kind: 'copy', method, ...copy });
     });
   }
-  observe('GPUCommandEncoder', 'beginRenderPass', (_, [descriptor]: [GPURenderPassDescriptor]) =>
+  listen(meter, 'GPUCommandEncoder.prototype', 'beginRenderPass', (_, [descriptor]: [GPURenderPassDescriptor]) =>
     meter.addBytes('copyBytes', resolvedBytes(descriptor), 'beginRenderPass'),
   );
-  observe('GPUDevice', 'createBuffer', (_device, _, { size }: GPUBuffer) =>
+  listen(meter, 'GPUDevice.prototype', 'createBuffer', (_device, _, { size }: GPUBuffer) =>
     meter.addBytes('bytesAllocated', size, 'createBuffer'),
   );
-  observe('GPUDevice', 'createTexture', (_device, _, texture: GPUTexture) => {
+  listen(meter, 'GPUDevice.prototype', 'createTexture', (_device, _, texture: GPUTexture) => {
     const size = [texture.width, texture.height, texture.depthOrArrayLayers] as const;
     const bytes = mipChainBytes(blockOf(texture.format), size, texture.mipLevelCount, texture.dimension === '3d');
     meter.addBytes('bytesAllocated', bytes * texture.sampleCount, 'createTexture');

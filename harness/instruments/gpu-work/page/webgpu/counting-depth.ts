@@ -1,7 +1,8 @@
 // The depth and stencil that a pass is counted against. Counting has one sample a pixel.
-import { unobserved } from '../../../../page/hooks/observation.js';
+
+import { listen } from '../meter/listen.js';
+import type { Meter } from '../meter/meter.js';
 import type { RenderCommand } from './commands.js';
-import { observe } from './hook.js';
 import { type View, viewOf } from './objects.js';
 import type { Workspace } from './workspace.js';
 
@@ -71,6 +72,6 @@ export function countingDepth(
   return { texture, clears: clearsOf(command) };
 }
 
-export function observeDepth(): void {
-  observe('GPUTexture', 'destroy', (texture: object) => unobserved(() => twins.get(texture)?.texture?.destroy()));
+export function observeDepth(meter: Meter): void {
+  listen(meter, 'GPUTexture.prototype', 'destroy', (texture: object) => twins.get(texture)?.texture?.destroy());
 }

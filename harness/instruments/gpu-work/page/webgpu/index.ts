@@ -4,7 +4,7 @@ import type { Meter } from '../meter/meter.js';
 import { canBlendFloats, installAdditions } from './additions.js';
 import { observeCopies } from './copies.js';
 import { noteClears, observeDepth } from './counting-depth.js';
-import { failures, withList } from './hook.js';
+import { withList, withListIn } from './intercept.js';
 import { observeObjects } from './objects.js';
 import { observeEncoders, recordings } from './recording.js';
 import { Shaders } from './shaders.js';
@@ -16,12 +16,13 @@ import type { DeviceTools } from './workspace.js';
 export function meterWebGpu(meter: Meter, { pending }: Pick<PageTools, 'pending'>): void {
   // WebGPU exists in secure contexts only.
   if (typeof GPUAdapter === 'undefined') return;
-  failures.report = (error) => meter.fail(error);
-  installAdditions();
-  observeObjects();
-  observeDepth();
+  installAdditions(meter);
+  observeObjects(meter);
+  observeDepth(meter);
   observeEncoders(meter);
   observeCopies(meter);
+  for (const name of ['createBindGroup', 'createBindGroupLayout']) withListIn('GPUDevice', name, 'entries');
+  withListIn('GPUCommandEncoder', 'beginRenderPass', 'colorAttachments');
 
   const shaders = new Shaders(meter);
   const devices = new WeakMap<GPUDevice, DeviceTools>();
@@ -44,7 +45,7 @@ export function meterWebGpu(meter: Meter, { pending }: Pick<PageTools, 'pending'
       sums: new TargetSums(device),
     };
     devices.set(device, tools);
-    void pending.track(meterSubmit(tools, commands).catch(failures.report));
+    void pending.track(meterSubmit(tools, commands).catch((error) => meter.fail(error)));
   };
   withList('GPUQueue', 'submit', (queue: GPUQueue, buffers) => unobserved(() => meterBuffers(queue, buffers)));
 }

@@ -1,9 +1,10 @@
 // What the page's objects were made from, which WebGPU does not tell.
 import type { Canvas } from '../../../../page/graphics/surfaces.js';
+import { listen } from '../meter/listen.js';
+import type { Meter } from '../meter/meter.js';
 import type { Program } from '../meter/work.js';
 import type { Resource } from './additions.js';
 import { copyDepthStencil, copyLayoutEntry, copyVertexLayout, pick } from './descriptors.js';
-import { observe } from './hook.js';
 
 export interface View {
   texture: GPUTexture;
@@ -76,56 +77,88 @@ function describePipeline(descriptor: PipelineDescriptor): Pipeline {
   };
 }
 
-function observePipelines(kind: string): void {
-  observe('GPUDevice', `create${kind}Pipeline`, (_, [descriptor]: [PipelineDescriptor], made: object) =>
+function observePipelines(meter: Meter, kind: string): void {
+  listen(meter, 'GPUDevice.prototype', `create${kind}Pipeline`, (_, [descriptor]: [PipelineDescriptor], made: object) =>
     pipelines.set(made, describePipeline(descriptor)),
   );
-  observe('GPUDevice', `create${kind}PipelineAsync`, (_, [descriptor]: [PipelineDescriptor], made: Promise<object>) => {
-    try {
-      const pipeline = describePipeline(descriptor);
-      made.then((handle) => pipelines.set(handle, pipeline)).catch(() => {});
-    } catch {
-      // The descriptor is malformed, which this call tells the page by its promise.
-    }
-  });
-  observe(`GPU${kind}Pipeline`, 'getBindGroupLayout', (handle: object, [index]: [number], made: object) => {
-    const entries = pipelines.get(handle)?.layout?.groups[index];
-    if (entries) groupLayouts.set(made, entries);
-  });
+  listen(
+    meter,
+    'GPUDevice.prototype',
+    `create${kind}PipelineAsync`,
+    (_, [descriptor]: [PipelineDescriptor], made: Promise<object>) => {
+      try {
+        const pipeline = describePipeline(descriptor);
+        made.then((handle) => pipelines.set(handle, pipeline)).catch(() => {});
+      } catch {
+        // The descriptor is malformed, which this call tells the page by its promise.
+      }
+    },
+  );
+  listen(
+    meter,
+    `GPU${kind}Pipeline.prototype`,
+    'getBindGroupLayout',
+    (handle: object, [index]: [number], made: object) => {
+      const entries = pipelines.get(handle)?.layout?.groups[index];
+      if (entries) groupLayouts.set(made, entries);
+    },
+  );
 }
 
 function copyResource(resource: GPUBindingResource): GPUBindingResource {
   return 'buffer' in resource ? pick(resource, 'buffer', 'offset', 'size') : resource;
 }
 
-export function observeObjects(): void {
-  observe('GPUDevice', 'createShaderModule', (_, [{ code }]: [GPUShaderModuleDescriptor], made: object) =>
-    sources.set(made, String(code)),
+export function observeObjects(meter: Meter): void {
+  listen(
+    meter,
+    'GPUDevice.prototype',
+    'createShaderModule',
+    (_, [{ code }]: [GPUShaderModuleDescriptor], made: object) => sources.set(made, String(code)),
   );
-  observe('GPUDevice', 'createBindGroupLayout', (_, [{ entries }]: [GPUBindGroupLayoutDescriptor], made: object) =>
-    groupLayouts.set(
-      made,
-      Array.from(entries, copyLayoutEntry).sort((a, b) => a.binding - b.binding),
-    ),
+  listen(
+    meter,
+    'GPUDevice.prototype',
+    'createBindGroupLayout',
+    (_, [{ entries }]: [GPUBindGroupLayoutDescriptor], made: object) =>
+      groupLayouts.set(
+        made,
+        Array.from(entries, copyLayoutEntry).sort((a, b) => a.binding - b.binding),
+      ),
   );
-  observe('GPUDevice', 'createPipelineLayout', (_, [descriptor]: [GPUPipelineLayoutDescriptor], made: object) => {
-    const entries = Array.from(descriptor.bindGroupLayouts, (each) => (each && groupLayouts.get(each)) ?? []);
-    layouts.set(made, { groups: entries, immediateSize: descriptor.immediateSize });
-  });
-  observe('GPUDevice', 'createBindGroup', (_, [{ entries }]: [GPUBindGroupDescriptor], made: object) =>
+  listen(
+    meter,
+    'GPUDevice.prototype',
+    'createPipelineLayout',
+    (_, [descriptor]: [GPUPipelineLayoutDescriptor], made: object) => {
+      const entries = Array.from(descriptor.bindGroupLayouts, (each) => (each && groupLayouts.get(each)) ?? []);
+      layouts.set(made, { groups: entries, immediateSize: descriptor.immediateSize });
+    },
+  );
+  listen(meter, 'GPUDevice.prototype', 'createBindGroup', (_, [{ entries }]: [GPUBindGroupDescriptor], made: object) =>
     groups.set(made, new Map(Array.from(entries, ({ binding, resource }) => [binding, copyResource(resource)]))),
   );
-  observePipelines('Render');
-  observePipelines('Compute');
-  observe('GPUTexture', 'createView', (texture: GPUTexture, [view]: [GPUTextureViewDescriptor?], made: object) => {
-    const format = view?.format ?? texture.format;
-    views.set(made, { texture, format, level: view?.baseMipLevel ?? 0, layer: view?.baseArrayLayer ?? 0 });
-  });
-  observe('GPUCanvasContext', 'configure', (context: GPUCanvasContext, [{ device }]: [GPUCanvasConfiguration]) => {
-    configured.set(context, device);
-    canvases.set(device, context.canvas);
-  });
-  observe('GPUCanvasContext', 'getCurrentTexture', (context: GPUCanvasContext, _, texture: object) => {
+  observePipelines(meter, 'Render');
+  observePipelines(meter, 'Compute');
+  listen(
+    meter,
+    'GPUTexture.prototype',
+    'createView',
+    (texture: GPUTexture, [view]: [GPUTextureViewDescriptor?], made: object) => {
+      const format = view?.format ?? texture.format;
+      views.set(made, { texture, format, level: view?.baseMipLevel ?? 0, layer: view?.baseArrayLayer ?? 0 });
+    },
+  );
+  listen(
+    meter,
+    'GPUCanvasContext.prototype',
+    'configure',
+    (context: GPUCanvasContext, [{ device }]: [GPUCanvasConfiguration]) => {
+      configured.set(context, device);
+      canvases.set(device, context.canvas);
+    },
+  );
+  listen(meter, 'GPUCanvasContext.prototype', 'getCurrentTexture', (context: GPUCanvasContext, _, texture: object) => {
     for (const key of [texture, configured.get(context)]) if (key) canvases.set(key, context.canvas);
   });
 }

@@ -1,9 +1,11 @@
 // Keeps the commands of each encoder until they are submitted.
+
+import { listen } from '../meter/listen.js';
 import type { Meter } from '../meter/meter.js';
 import { type Bound, type Call, NOTHING_BOUND, type PassState } from './calls.js';
 import { type Command, type ComputeCommand, type RenderCommand, renderCommand } from './commands.js';
 import { copyColor } from './descriptors.js';
-import { observe, withList } from './hook.js';
+import { withList } from './intercept.js';
 import { pipelines } from './objects.js';
 
 export interface Recording {
@@ -32,8 +34,13 @@ const CALLS = {
   [COMPUTE]: ['dispatchWorkgroups', 'dispatchWorkgroupsIndirect'],
 };
 
-function whileOpen<Args extends unknown[]>(type: string, name: string, listener: (open: Open, args: Args) => void) {
-  observe(type, name, (encoder: object, args: Args) => {
+function whileOpen<Args extends unknown[]>(
+  meter: Meter,
+  type: string,
+  name: string,
+  listener: (open: Open, args: Args) => void,
+) {
+  listen(meter, `${type}.prototype`, name, (encoder: object, args: Args) => {
     const recorded = open.get(encoder);
     if (recorded) listener(recorded, args);
   });
@@ -57,9 +64,9 @@ function withImmediates(before: Bound['immediates'], at: number, data: Data, off
   return after;
 }
 
-function observeBindings(type: string): void {
+function observeBindings(meter: Meter, type: string): void {
   const binds = <Args extends unknown[]>(name: string, change: (bound: Bound, ...args: Args) => Partial<Bound>) =>
-    whileOpen<Args>(type, name, (recorded, args) => {
+    whileOpen<Args>(meter, type, name, (recorded, args) => {
       recorded.bound = { ...recorded.bound, ...change(recorded.bound, ...args) };
     });
   binds('setPipeline', (_, pipeline: GPURenderPipeline) => ({ pipeline }));
@@ -94,13 +101,13 @@ function observeCalls(meter: Meter): void {
     calls.push(call);
   };
   for (const [type, methods] of Object.entries(CALLS)) {
-    observeBindings(type);
+    observeBindings(meter, type);
     for (const method of methods) {
-      whileOpen(type, method, (into, args) => add(into, { method, args, bound: into.bound, state: into.state }));
+      whileOpen(meter, type, method, (into, args) => add(into, { method, args, bound: into.bound, state: into.state }));
     }
   }
   for (const method of ['setViewport', 'setScissorRect', 'setStencilReference', 'setBlendConstant']) {
-    whileOpen(PASS, method, (recorded, args: [GPUColor]) => {
+    whileOpen(meter, PASS, method, (recorded, args: [GPUColor]) => {
       recorded.state = { ...recorded.state, [method]: method === 'setBlendConstant' ? [copyColor(args[0])] : args };
     });
   }
@@ -122,31 +129,33 @@ export function observeEncoders(meter: Meter): void {
     commands.push(command);
     open.set(pass, { command, calls: command.calls, bound: NOTHING_BOUND, state: {} });
   };
-  observe('GPUDevice', 'createCommandEncoder', (device: GPUDevice, _, encoder: object) => {
+  listen(meter, 'GPUDevice.prototype', 'createCommandEncoder', (device: GPUDevice, _, encoder: object) => {
     if (meter.isOn) recordings.set(encoder, { device, commands: [] });
   });
-  observe(
-    'GPUCommandEncoder',
+  listen(
+    meter,
+    'GPUCommandEncoder.prototype',
     'beginRenderPass',
     (encoder: object, [descriptor]: [GPURenderPassDescriptor], pass: object) =>
       begin(encoder, pass, () => renderCommand(descriptor)),
   );
-  observe(
-    'GPUCommandEncoder',
+  listen(
+    meter,
+    'GPUCommandEncoder.prototype',
     'beginComputePass',
     (encoder: object, [descriptor]: [GPUComputePassDescriptor?], pass: object) =>
       begin(encoder, pass, () => ({ kind: 'compute', pass: { name: descriptor?.label || 'compute' }, calls: [] })),
   );
-  observe('GPUCommandEncoder', 'finish', (encoder: object, _, buffer: object) => {
+  listen(meter, 'GPUCommandEncoder.prototype', 'finish', (encoder: object, _, buffer: object) => {
     const recording = recordings.get(encoder);
     if (recording) recordings.set(buffer, recording);
     recordings.delete(encoder);
   });
-  for (const type of [PASS, COMPUTE]) observe(type, 'end', (pass: object) => open.delete(pass));
-  observe('GPUDevice', 'createRenderBundleEncoder', (_device, _, encoder: object) => {
+  for (const type of [PASS, COMPUTE]) listen(meter, `${type}.prototype`, 'end', (pass: object) => open.delete(pass));
+  listen(meter, 'GPUDevice.prototype', 'createRenderBundleEncoder', (_device, _, encoder: object) => {
     if (meter.isOn) open.set(encoder, { calls: [], bound: NOTHING_BOUND, state: {} });
   });
-  observe(BUNDLE, 'finish', (encoder: object, _, bundle: object) => {
+  listen(meter, `${BUNDLE}.prototype`, 'finish', (encoder: object, _, bundle: object) => {
     bundles.set(bundle, open.get(encoder)?.calls ?? []);
     open.delete(encoder);
   });

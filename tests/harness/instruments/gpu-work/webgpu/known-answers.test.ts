@@ -30,6 +30,7 @@ const ANSWERS = [
   ['multisampling', ALL, ALL],
   ['multisampled depth that is cleared, drawn to and tested in three submits', 192 + 64, 192 + 64],
   ['a branch on what two multisampled passes resolved', 48 + ALL, 48],
+  ['lists that can be read only once', ALL, 3 * ALL],
   ['instances', 0, 6 * 7],
   ['a vertex loop, indexed', 0, 2 * (5 + 5 + 10)],
   ['indirect work whose size a dispatch of the same submit decides', 0, 6 * 4 + 6],

@@ -110,6 +110,14 @@ const SCENES = {
       render([reading, ['setBindGroup', 0, group(reading, 0, resolveTarget)], DRAW]),
     );
   },
+  'lists that can be read only once'() {
+    const made = pipeline(fragment(sines('count'), COUNT));
+    const entries = [{ binding: 0, resource: buffer([3]) }].values();
+    const bound = device.createBindGroup({ layout: made.getBindGroupLayout(0), entries });
+    const encoder = device.createCommandEncoder();
+    render([made, ['setBindGroup', 0, bound], DRAW], { colors: [color(texture())].values() })(encoder);
+    device.queue.submit([encoder.finish()].values());
+  },
   instances: () => draws([pipeline(VERTEX_FIXED + bench.PLAIN), ['draw', 6, 7]]),
   'a vertex loop, indexed': () =>
     draws([

@@ -1,34 +1,6 @@
 import { observation } from '../../../../page/hooks/observation.js';
 import { patch } from '../../../../page/hooks/patch.js';
-
-/** A listener's failure ends the metering, and never reaches the page. */
-export const failures = { report(_error: unknown): void {} };
-
-function safely(listen: () => void): void {
-  try {
-    listen();
-  } catch (error) {
-    failures.report(error);
-  }
-}
-
-/** Tells `listener` of each call of the page's that returned. */
-export function observe<Self, Args extends unknown[], Result = undefined>(
-  type: string,
-  name: string,
-  listener: (self: Self, args: Args, result: Result) => void,
-): void {
-  patch<Self, Args, Result>(
-    `${type}.prototype`,
-    name,
-    (original) =>
-      function (...args) {
-        const result = original.apply(this, args);
-        if (!observation.paused) safely(() => listener(this, args, result));
-        return result;
-      },
-  );
-}
+import { withArray } from '../../../../page/skipping/webgpu/lists.js';
 
 /** Lets `change` stand between the page and a method. It must make the call once. */
 export function intercept<Self, Args extends unknown[], Result>(
@@ -55,7 +27,14 @@ export function withList<Self extends object>(
   intercept<Self, [Iterable<object>], void>(type, name, (self, args, call) => {
     if (!(Symbol.iterator in Object(args[0]))) return call(...args);
     const list = [...args[0]];
-    safely(() => listener(self, list));
+    listener(self, list);
     call(list);
   });
+}
+
+/** Makes an array of a descriptor's list, which as an iterator only the browser could read. Call it after `listen`. */
+export function withListIn(type: string, name: string, key: string): void {
+  intercept<unknown, [Record<string, unknown>], unknown>(type, name, (_, args, call) =>
+    args[0] ? call(withArray(args[0], key)) : call(...args),
+  );
 }
