@@ -20,6 +20,9 @@ const CHANGE: Colour[] = [
   [178, 24, 43],
 ];
 
+/** So that one layer does not look hot. */
+const LEAST_HIGH = 4;
+
 const figure = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 2 });
 const largestOf = (grids: Grid[]) =>
   grids.flatMap(({ values }) => Array.from(values)).reduce((most, value) => Math.max(most, Math.abs(value)), 0);
@@ -64,7 +67,7 @@ const meanOf = ({ values }: Grid) => figure.format(Array.from(values).reduce((a,
 
 async function shots(map: HeatMap, old: HeatMap | undefined): Promise<Child> {
   const [after, before] = await Promise.all([gridOf(map), old && gridOf(old)]);
-  const scale = { colours: HEAT, low: 0, high: largestOf(before ? [before, after] : [after]) || 1 };
+  const scale = { colours: HEAT, low: 0, high: Math.max(LEAST_HIGH, largestOf(before ? [before, after] : [after])) };
   if (!before) return shot(map, `This run: mean ${meanOf(after)}`, after, scale);
   const difference = differenceOf(before, after);
   const most = largestOf([difference]);

@@ -68,11 +68,11 @@ export async function attribute(reports: Report[], metrics: string[], frames: nu
 export function tablesOf(causes: Causes): Profile {
   const { objects = [], parts = [] } = causes['frame.shaderOps'] ?? causes['startup.shaderOps'] ?? {};
   const table = (wanted: string) =>
-    parts.filter(({ kind }) => kind === wanted).map(({ name, amount }) => ({ name, value: amount }));
+    parts.filter(({ kind }) => kind === wanted).map(({ name, amount }) => ({ name, value: Math.round(amount) }));
   return {
     objects: objects.map(({ name, amount, origin }) => ({
       name,
-      value: amount,
+      value: Math.round(amount),
       ...(typeof origin === 'object' && { site: { file: origin.file, line: origin.line } }),
     })),
     passes: table('pass'),

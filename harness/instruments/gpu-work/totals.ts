@@ -14,12 +14,14 @@ export const totalsOf = (realms: Reading[]): Amounts =>
 /** The other values that periodic work allows each mean. `series` holds running totals. */
 export function otherPhases(series: Amounts[]): Record<string, number[]> {
   const perFrame = (amount: Amount) => pairs(series, (before, after) => after[amount] - before[amount]);
-  return Object.fromEntries(AMOUNTS.map((amount) => [`frame.${amount}`, meansInOtherPhases(perFrame(amount))]));
+  return Object.fromEntries(
+    AMOUNTS.map((amount) => [`frame.${amount}`, meansInOtherPhases(perFrame(amount)).map(Math.round)]),
+  );
 }
 
-/** The metrics, from each realm's running totals after warm-up and after the last frame. */
+/** The metrics, in whole numbers, from each realm's running totals after warm-up and after the last frame. */
 export function summarise(warm: Reading[], end: Reading[], frames: number): { metrics: Metrics; notes: string[] } {
-  const perFrame = (amount: Amount) => (sum(end, amount) - sum(warm, amount)) / frames;
+  const perFrame = (amount: Amount) => Math.round((sum(end, amount) - sum(warm, amount)) / frames);
   const bytes = { 'frame.copyBytes': perFrame('copyBytes'), 'frame.bytesAllocated': perFrame('bytesAllocated') };
   const unmetered = [...new Set(end.flatMap((realm) => realm.unmetered))].join('; ');
   const isEmpty = unmetered !== '' && !end.some(({ hasMetered }) => hasMetered);

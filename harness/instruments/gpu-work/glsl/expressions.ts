@@ -1,5 +1,5 @@
-import { generate } from '@shaderfrog/glsl-parser';
 import type { AstNode, BinaryNode, FunctionCallNode, LiteralNode } from '@shaderfrog/glsl-parser/ast/index.js';
+import { generate } from '@shaderfrog/glsl-parser/index.js';
 import { addOperations, builtinOperations, type Operations, operatorOperations } from '../model/weights.js';
 import { elementOf, isMatrix, type Scope, shapeOf, type Value, widest, widthOf } from './types.js';
 
@@ -126,6 +126,9 @@ export function costExpression(node: AstNode, host: ExpressionHost): Costed {
       return { ...(host.scope.find(node.identifier) ?? builtinVariable(node.identifier)), operations: {} };
     case 'group':
       return costExpression(node.expression, host);
+    case 'condition_expression':
+      host.scope.declare(node.identifier.identifier, 'bool');
+      return costExpression(node.initializer, host);
     case 'binary':
       return binary(node, host);
     case 'function_call':

@@ -1,5 +1,5 @@
-import { generate } from '@shaderfrog/glsl-parser';
 import type { FunctionNode, FunctionPrototypeNode } from '@shaderfrog/glsl-parser/ast/index.js';
+import { generate } from '@shaderfrog/glsl-parser/index.js';
 import { costOf, type Operations, type Weights } from '../model/weights.js';
 import { rewriteStatements, type StatementHost } from './statements.js';
 import { Scope } from './types.js';

@@ -1,11 +1,12 @@
 // Rewrites a GLSL ES shader so that it puts out the cost of its own run. The page draws with it beside the original.
-import { generate, parser } from '@shaderfrog/glsl-parser';
+
 import type { AstNode, FunctionPrototypeNode, Program } from '@shaderfrog/glsl-parser/ast/index.js';
-import { preprocess } from '@shaderfrog/glsl-parser/preprocessor/index.js';
+import { generate, parser } from '@shaderfrog/glsl-parser/index.js';
 import * as z from 'zod';
 import { isEs3, type MeteredGlsl } from '../model/glsl.js';
 import type { ShaderRequest } from '../model/protocol.js';
 import type { Weights } from '../model/weights.js';
+import { fromParserDialect, toParserDialect } from './dialect.js';
 import { Functions, type Overload } from './functions.js';
 import { declare } from './statements.js';
 import { Scope } from './types.js';
@@ -16,19 +17,6 @@ const requestSchema = z.object({
   stage: z.enum(['vertex', 'fragment']),
   macros: z.array(z.string()),
 });
-const EXTENSION = /^[ \t]*#[ \t]*extension\b.*$/gm;
-
-function expand(source: string, macros: string[]): string {
-  const names = ['GL_ES', 'GL_FRAGMENT_PRECISION_HIGH', '__LINE__', '__FILE__', ...macros];
-  const defines = {
-    ...Object.fromEntries(names.map((name) => [name, '1'])),
-    __VERSION__: isEs3(source) ? '300' : '100',
-  };
-  const joined = `${source.replace(/\r\n?/g, '\n').replaceAll('\\\n', '')}\n`;
-  // These mean nothing to the cost, and the preprocessor does not know all of their forms.
-  const plain = joined.replace(/^[ \t]*#[ \t]*(?:(?:line|pragma|version)\b[^\n/]*|$)/gm, '');
-  return preprocess(plain, { defines, preserve: { extension: () => true } });
-}
 
 /** An output of the fragment shader becomes a plain variable, which leaves the first draw buffer to the sums. */
 function demoteOutput(node: AstNode): void {
@@ -50,12 +38,12 @@ function addFixedCosts({ name, cost, calls }: Overload, costs: Map<string, numbe
 
 export function instrumentGlsl(request: ShaderRequest, weights: Weights): MeteredGlsl {
   const { source, stage, macros } = requestSchema.parse(request);
-  const expanded = expand(source, macros);
-  const { program }: Program = parser.parse(expanded.replace(EXTENSION, ''), { quiet: true, stage });
+  const { code, directives } = toParserDialect(source, macros);
+  const { program }: Program = parser.parse(code, { quiet: true, stage });
 
   const scope = new Scope();
   const functions = new Functions(scope);
-  const discards = /\bdiscard\b/.test(expanded);
+  const discards = /\bdiscard\b/.test(code);
   const parts = program.map((node) => {
     if (node.type === 'function') {
       renameMain(node.prototype);
@@ -76,7 +64,9 @@ export function instrumentGlsl(request: ShaderRequest, weights: Weights): Metere
   const reachable = functions.reachable(INNER_MAIN);
   const [main] = reachable[0]?.overloads ?? [];
   if (!main) throw new Error('it has no main function');
-  const names = reachable.map(({ name, loop }) => (loop ? `${loop}() → ${name}` : name).replace(INNER_MAIN, 'main'));
+  const names = reachable.map(({ name, loop }) =>
+    fromParserDialect(loop ? `${loop}() → ${name}` : name).replace(INNER_MAIN, 'main'),
+  );
   if (stage === 'vertex' && !reachable.flatMap(({ overloads }) => overloads).some(({ branches }) => branches)) {
     const costs = new Map<string, number>();
     addFixedCosts(main, costs);
@@ -84,7 +74,6 @@ export function instrumentGlsl(request: ShaderRequest, weights: Weights): Metere
   }
   const reported = reachable.map(({ overloads }) => overloads.map(({ index }) => index));
   const wrap = stage === 'vertex' ? wrapVertex : wrapFragment;
-  const head = [...(isEs3(source) ? ['#version 300 es'] : []), ...(expanded.match(EXTENSION) ?? [])];
   const body = wrap(parts.join(''), { isEs3: isEs3(source), counters: functions.all.length, reported });
-  return { functions: names, source: [...head, body].join('\n'), discards };
+  return { functions: names, source: [...directives, fromParserDialect(body)].join('\n'), discards };
 }

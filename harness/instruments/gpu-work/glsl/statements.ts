@@ -1,5 +1,5 @@
-import { generate } from '@shaderfrog/glsl-parser';
 import type { AstNode } from '@shaderfrog/glsl-parser/ast/index.js';
+import { generate } from '@shaderfrog/glsl-parser/index.js';
 import { addOperations, type Operations } from '../model/weights.js';
 import { costExpression, type ExpressionHost } from './expressions.js';
 import { Scope } from './types.js';

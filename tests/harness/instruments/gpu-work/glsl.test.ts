@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { instrumentGlsl } from '../../../../harness/instruments/gpu-work/glsl/instrument.js';
+import { preprocess } from '../../../../harness/instruments/gpu-work/glsl/preprocessor.js';
 import { WEIGHTS } from '../../../../harness/instruments/gpu-work/model/weights.js';
 
 const TOP = `#version 300 es
@@ -15,6 +16,20 @@ const instrument = (main, kind) => {
   return instrumentGlsl({ language: 'glsl', stage: 'vertex', macros: [], source }, weights);
 };
 const count = (main, kind) => instrument(main, kind).fixed.reduce((sum, cost) => sum + cost, 0);
+
+describe('the preprocessor', () => {
+  it.each([
+    ['#define F(a, b) a##b\nF(x, 2) F((1, y), z)', 'x2 ( 1 , y )z'],
+    ['#define sat(a) clamp(a)\n#define alias sat\nalias(sat (\nx)) sat', 'clamp ( clamp ( x ) ) sat'],
+    ['#define a a + b\n#define b a\na\n#undef a\na', 'a + a a'],
+    ['#define A (1)\n#define B() 1e-3 \\\r\n.5\nA B() /* c\n#if */ i++ // d', '( 1 ) 1e-3 .5 i ++'],
+    ['#if 0x10 == 020 && !defined X && -7 / 2 + 3 * (1 << 1) == 3\nyes\n#else\nno\n#endif', 'yes'],
+    ['#ifdef X\n#if 1\nno\n#else\nno\n#endif\n#elif 0\n#elif defined(GL_ES)\nyes\n#elif 1\nno\n#else\n#endif', 'yes'],
+    ['#define F(a) a\nF(\n#ifndef GL_ES\nno\n#else\nyes\n#endif\n)', 'yes'],
+  ])('expands %j', (source, expected) => {
+    expect(preprocess(source, { GL_ES: '1' }).tokens.join(' ')).toBe(expected);
+  });
+});
 
 describe('the cost of GLSL', () => {
   it.each([
@@ -57,6 +72,12 @@ describe('the cost of GLSL', () => {
       'main',
       'main() → twice',
     ]);
+  });
+
+  it('reads names that are keywords only on the desktop, and semicolons that end nothing', () => {
+    const source = ';uniform vec4 buffer;; struct S { int a; }; void f() {}; void main() { vec4 sample = buffer; };';
+    const metered = instrumentGlsl({ language: 'glsl', stage: 'fragment', macros: [], source }, WEIGHTS);
+    expect(metered.source).toMatch(/uniform vec4 buffer ;.*} ;[^;]*void f.*vec4 sample = buffer/s);
   });
 
   it('throws on a shader that does not parse', () => {

@@ -314,6 +314,8 @@ export async function seen(version) {
   gl.blendFuncSeparate(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA, gl.ONE, gl.ZERO);
   gl.blendEquationSeparate(gl.FUNC_ADD, gl.FUNC_SUBTRACT);
   gl.colorMask(true, false, true, true);
+  const indexed = gl.getExtension('OES_draw_buffers_indexed');
+  indexed?.blendFunciOES(1, gl.ZERO, gl.DST_COLOR);
   gl.clearColor(0.1, 0.2, 0.3, 1);
   gl.clearStencil(2);
   gl.stencilMask(15);
@@ -342,6 +344,7 @@ export async function seen(version) {
     DEPTH_WRITEMASK STENCIL_WRITEMASK STENCIL_CLEAR_VALUE SCISSOR_TEST CULL_FACE SCISSOR_BOX VIEWPORT ACTIVE_TEXTURE
     TEXTURE_BINDING_2D FRAMEBUFFER_BINDING RENDERBUFFER_BINDING ARRAY_BUFFER_BINDING`.split(/\s+/);
   const state = names.map((name) => `${name} ${gl.getParameter(gl[name])}`);
+  if (indexed) state.push(gl.getIndexedParameter(gl.BLEND_DST_RGB, 1));
   for (const query of queries) {
     while (!gl.getQueryParameter(query, gl.QUERY_RESULT_AVAILABLE)) await new Promise((resume) => setTimeout(resume));
     answers.push(Boolean(gl.getQueryParameter(query, gl.QUERY_RESULT)));
