@@ -6,6 +6,7 @@ import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { messageOf } from '../../harness/model/errors.js';
 import { describeMachine } from '../../harness/system/machine.js';
 import { tableHead, tableRow } from '../../reports/markdown.js';
+import { metering } from './metering.js';
 import { planted } from './planted.js';
 import { reportSize } from './report-size.js';
 import { scaling } from './scaling.js';
@@ -21,6 +22,7 @@ const BENCHMARKS: Record<string, (bench: Workbench) => Promise<Figure[]>> = {
   repeatability,
   planted,
   overhead,
+  metering,
   scaling,
   report: reportSize,
   spector: againstSpector,

@@ -28,9 +28,12 @@ function diagnosisOf(group: Group, causes: Causes): Diagnosis {
   const isSetUp = own?.finding.metric?.startsWith('startup.') && own.lead?.kind === 'line' && founder.lead?.site;
   const told = (isSetUp ? founder : own) ?? group.find(({ lead }) => lead?.site) ?? founder;
   const lead = told.lead ?? told.known.find(({ site }) => site);
+  // Warm-up frames repeat a frame's rise, and may be all that the user's line is on the stack of.
+  const isWarmUp = told.finding.metric === founder.finding.metric?.replace(/^frame\./, 'startup.');
+  const leading = isWarmUp && lead?.kind === 'caller' ? founder : told;
   return {
-    message: describeCause(told.finding, lead, lead?.site && codeAt(causes, lead.site)),
-    metrics: [...new Set([told, ...group].flatMap(({ finding }) => finding.metric ?? []))],
+    message: describeCause(leading.finding, lead, lead?.site && codeAt(causes, lead.site)),
+    metrics: [...new Set([leading, ...group].flatMap(({ finding }) => finding.metric ?? []))],
     ...(lead?.site && { site: lead.site }),
   };
 }

@@ -36,6 +36,15 @@ describe('one cause is one diagnosis', () => {
     ]);
   });
 
+  it("for a frame's rise, when only a warm-up frame was called from the user's line", () => {
+    const { via: _, ...ownLoop } = engine(27, 500, 'drawElements');
+    const [{ message }, ...others] = diagnose([
+      rise('frame.shaderOps', 100, 600, { sites: [ownLoop] }),
+      rise('startup.shaderOps', 300, 1800, { sites: [engine(27, 1500, 'drawElements')] }),
+    ]);
+    expect([message, others]).toEqual(["page.js:27: 500 more shader ops a frame, in three's `drawElements`.", []]);
+  });
+
   it('for neighbouring lines that leak a buffer', () => {
     expect(
       causesOf(
