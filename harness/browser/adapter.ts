@@ -31,3 +31,10 @@ export function verifyAdapter(gpu: Gpu, { api, adapter }: { api: Api; adapter: s
     );
   }
 }
+
+/** A sentence to follow an error that a missing context would explain. Only macOS has one (puppeteer#10462). */
+export function softwareCaveat(gpu: Gpu): string {
+  return gpu === 'swiftshader' && process.platform === 'darwin'
+    ? ' On macOS, SwiftShader may give no context at all, above all on Apple Silicon: try --gpu hardware.'
+    : '';
+}

@@ -9,16 +9,21 @@ export const BROWSER_CACHE = process.env.PUPPETEER_CACHE_DIR ?? join(homedir(), 
 // A headless shell starts several times faster than a full browser.
 const SHELLS = ['chromium-headless-shell', 'chrome-headless-shell'];
 const BROWSERS = ['google-chrome-stable', 'google-chrome', 'chromium', 'chromium-browser'];
-const APPLICATIONS = [
-  '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
-  '/Applications/Chromium.app/Contents/MacOS/Chromium',
-  ...[process.env.PROGRAMFILES, process.env.LOCALAPPDATA].flatMap((folder) =>
-    folder ? [join(folder, 'Google', 'Chrome', 'Application', 'chrome.exe')] : [],
-  ),
-];
+const MAC_CHROMIUM = '/Applications/Chromium.app/Contents/MacOS/Chromium';
 
 export function isHeadlessShell(path: string): boolean {
   return /headless[-_]shell[^\\/]*$/.test(path);
+}
+
+/** Where Chrome's installer puts it. On Linux that is on the PATH, and under WSL the library would find Windows's. */
+async function systemChrome(): Promise<string | undefined> {
+  if (process.platform === 'linux') return undefined;
+  const { Browser, ChromeReleaseChannel, computeSystemExecutablePath } = await import('@puppeteer/browsers');
+  try {
+    return computeSystemExecutablePath({ browser: Browser.CHROME, channel: ChromeReleaseChannel.STABLE });
+  } catch {
+    return existsSync(MAC_CHROMIUM) ? MAC_CHROMIUM : undefined;
+  }
 }
 
 /**
@@ -27,7 +32,7 @@ export function isHeadlessShell(path: string): boolean {
  */
 export async function findBrowser({ headed = false } = {}): Promise<string | undefined> {
   const onPath = (headed ? BROWSERS : [...SHELLS, ...BROWSERS]).map((name) => which.sync(name, { nothrow: true }));
-  const installed = [...onPath, ...APPLICATIONS].find((path) => path && existsSync(path));
+  const installed = onPath.find(Boolean) ?? (await systemChrome());
   if (installed) return installed;
   const { getInstalledBrowsers } = await import('@puppeteer/browsers');
   return (await getInstalledBrowsers({ cacheDir: BROWSER_CACHE }))

@@ -1,16 +1,16 @@
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import puppeteer, { type Browser } from 'puppeteer-core';
 import { onExit } from 'signal-exit';
 import { FramegateError, messageOf } from '../model/errors.js';
 import type { Gpu } from '../model/result.js';
 import { killGroup } from '../system/process-group.js';
+import { softwareCaveat } from './adapter.js';
 import { isHeadlessShell } from './find.js';
 import { hearProcessErrors } from './process-errors.js';
+import { newProfile, removeProfile } from './profiles.js';
 
 export interface LaunchSettings {
   executable: string;
@@ -71,18 +71,15 @@ const START_PATIENCE_MS = 60_000;
 /** For each running browser, what kills it and removes its profile. */
 const disposers = new WeakMap<Browser, () => void>();
 
-function removeProfile(profile: string): void {
-  try {
-    rmSync(profile, { recursive: true, force: true, maxRetries: 5 });
-  } catch {
-    // A dying browser may still hold files. A leftover temporary folder must not cost the run its result.
-  }
-}
+const NO_SANDBOX = /no usable sandbox|SUID sandbox|failed to move to new namespace/i;
+const SANDBOX_REMEDY =
+  "Chrome's sandbox needs user namespaces, which AppArmor or a container can deny. Install the system's own Chrome or Chromium, or allow them. For pages that you trust, PUPPETEER_DANGEROUS_NO_SANDBOX=true runs without it.";
+const START_REMEDY = 'Check that it is Chrome or Chromium, run it by hand to see why, or name another with --browser.';
 
-/** Puppeteer drops what a browser on a pipe printed, such as the library that it lacks, so it is asked again. */
+/** Puppeteer kills a browser whose pipe has closed, which may be before it has said why. So it is asked again. */
 function complaintOf(executable: string): string {
   const { error, status, stderr } = spawnSync(executable, ['--version'], { encoding: 'utf8', timeout: 5000 });
-  return status === 0 ? '' : `\n${(stderr || (error?.message ?? '')).trim().slice(-1000)}`.trimEnd();
+  return status === 0 ? '' : (stderr || (error?.message ?? '')).trim().slice(-1000);
 }
 
 export async function launchBrowser(
@@ -99,9 +96,9 @@ export async function launchBrowser(
   };
   // It also runs when a signal ends a program that embeds the harness.
   const unhook = onExit(dispose);
-  const profile = mkdtempSync(join(tmpdir(), 'framegate-browser-'));
+  const profile = newProfile();
   const deadline = setTimeout(() => killer.abort(), patienceMs);
-  const stopWatching = hearProcessErrors(basename(profile));
+  const watch = hearProcessErrors(basename(profile));
   const disposeNow = () => {
     unhook();
     dispose();
@@ -130,16 +127,15 @@ export async function launchBrowser(
     disposers.set(browser, disposeNow);
     return browser;
   } catch (error) {
-    const cause = killer.signal.aborted
-      ? `it did not answer within ${patienceMs / 1000} s.`
-      : messageOf(error) + complaintOf(executable);
+    const summary = killer.signal.aborted ? `it did not answer within ${patienceMs / 1000} s.` : undefined;
+    const complaint = await watch.complaint();
     disposeNow();
-    throw new FramegateError(
-      `The browser at ${executable} did not start: ${cause}\nCheck that it is Chrome or Chromium, run it by hand to see why, or name another with --browser.`,
-    );
+    const cause = summary ? `${summary} ${complaint}`.trim() : complaint || complaintOf(executable) || messageOf(error);
+    const remedy = NO_SANDBOX.test(complaint) ? SANDBOX_REMEDY : START_REMEDY + softwareCaveat(gpu);
+    throw new FramegateError(`The browser at ${executable} did not start: ${cause}\n${remedy}`);
   } finally {
     clearTimeout(deadline);
-    stopWatching();
+    watch.stop();
   }
 }
 

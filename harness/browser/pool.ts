@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Browser } from 'puppeteer-core';
+import { FramegateError } from '../model/errors.js';
 import type { Gpu } from '../model/result.js';
 import { resolveBrowser } from './find.js';
 import { closeBrowser, type LaunchSettings, launchBrowser } from './launch.js';
@@ -37,6 +38,22 @@ export class BrowserSlot {
     if (this.#browser && !(await this.#browser).connected) await this.reset();
     this.#browser ??= launchBrowser(this.settings);
     return this.#browser;
+  }
+
+  /** Work outside a case, held to the same timeout. A browser that misses it is ended. */
+  async ask<Answer>(question: (browser: Browser) => Promise<Answer>): Promise<Answer> {
+    const browser = await this.get();
+    let deadline: NodeJS.Timeout | undefined;
+    const late = new Promise<undefined>((resolve) => {
+      deadline = setTimeout(resolve, this.timeout * 1000, undefined);
+    });
+    const answered = question(browser).then((answer) => ({ answer }));
+    const outcome = await Promise.race([answered, late]).finally(() => clearTimeout(deadline));
+    if (outcome) return outcome.answer;
+    await this.reset();
+    throw new FramegateError(
+      `The browser at ${this.settings.executable} started, and then did not answer within ${this.timeout} s. Raise --timeout, or name another with --browser.`,
+    );
   }
 
   async reset(): Promise<void> {
@@ -97,7 +114,7 @@ export class BrowserPool {
   }
 
   version(): Promise<string> {
-    return this.counting(async (slot) => (await slot.get()).version());
+    return this.counting((slot) => slot.ask((browser) => browser.version()));
   }
 
   async close(): Promise<void> {

@@ -15,7 +15,7 @@ import type { Gpu } from '../model/result.js';
 import { allows } from '../model/settings.js';
 import { validate } from '../model/validation.js';
 import { playAction } from './action.js';
-import { verifyAdapter } from './adapter.js';
+import { softwareCaveat, verifyAdapter } from './adapter.js';
 import { glFault, gpuFault } from './faults.js';
 import { startPage } from './page-start.js';
 import type { BrowserSlot } from './pool.js';
@@ -69,7 +69,7 @@ export class Session {
       return session;
     } catch (error) {
       await session.tab.close();
-      throw error;
+      throw session.#explained(error);
     }
   }
 
@@ -82,9 +82,16 @@ export class Session {
     const session = await Session.open(slot, planned, options);
     try {
       return await work(session);
+    } catch (error) {
+      throw session.#explained(error);
     } finally {
       await session.tab.close();
     }
+  }
+
+  #explained(error: unknown): unknown {
+    if (error instanceof FramegateError && this.surfaces.length === 0) error.message += softwareCaveat(this.#gpu);
+    return error;
   }
 
   get surfaces() {

@@ -1,11 +1,12 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { existsSync, lstatSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { mkdir, readdir, readFile, realpath, rename, rm, utimes, writeFile } from 'node:fs/promises';
-import { homedir, hostname } from 'node:os';
+import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { onExit } from 'signal-exit';
 import writeFileAtomic from 'write-file-atomic';
 import { FramegateError, messageOf } from '../model/errors.js';
+import { HOLDER, isAlive, newHolder } from '../system/holder.js';
 import { stopPrograms } from './program.js';
 
 const LIMITS = { bytes: 4 * 2 ** 30, entries: 200 };
@@ -13,25 +14,11 @@ const LIMITS = { bytes: 4 * 2 ** 30, entries: 200 };
 const LAYOUT = 1;
 /** Written last, so only a finished entry has it. It holds the entry's size, and is touched on each use. */
 const READY = 'ready';
-const ENTRY = /^[a-z]+-[0-9a-f]{16}\.([0-9a-f]{8}-\d+-[0-9a-f]{6})$/;
+const ENTRY = new RegExp(`^[a-z]+-[0-9a-f]{16}\\.(${HOLDER})$`);
 const LEASE = 'in-use.';
-const DAY_MS = 86_400_000;
 const REMOVE = { recursive: true, force: true, maxRetries: 5 };
 
 export const digest = (value: string | Buffer): string => createHash('sha256').update(value).digest('hex');
-const HOST = digest(hostname()).slice(0, 8);
-const newHolder = () => `${HOST}-${process.pid}-${randomUUID().slice(0, 6)}`;
-
-function isAlive(holder: string, path: string): boolean {
-  const [host, pid] = holder.split('-');
-  // A process on another machine cannot be asked.
-  if (host !== HOST) return Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) < DAY_MS;
-  try {
-    return process.kill(Number(pid), 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
-  }
-}
 
 async function isLeased(entry: string): Promise<boolean> {
   const names = await readdir(entry).catch(() => []);

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import spawn from 'cross-spawn';
 import { onExit } from 'signal-exit';
 import { messageOf } from '../model/errors.js';
-import { killGroup } from '../system/process-group.js';
+import { killGroup, tieGroup } from '../system/process-group.js';
 
 export interface Outcome {
   ok: boolean;
@@ -59,5 +59,8 @@ export function runProgram(program: string, args: readonly string[], options: Pr
 
 /** Runs a command line from the user's config in the system's shell, as npm runs a script. */
 export function runCommandLine(line: string, options: ProgramOptions): Promise<Outcome> {
-  return execute((spawnOptions) => spawn(line, [], { ...spawnOptions, shell: true }), options);
+  return execute((spawnOptions) => {
+    const child = spawn(line, [], { ...spawnOptions, shell: true });
+    return child.once('close', tieGroup(child.pid));
+  }, options);
 }

@@ -31,7 +31,7 @@ export async function* examine(options: PoolOptions, progress: (message: string)
   try {
     pool = await BrowserPool.open(options);
     const browser = await pool.timing();
-    const version = await (await browser.get()).version();
+    const version = await browser.ask((each) => each.version());
     yield { subject, found: `${version} at ${browser.settings.executable}`, level: 'ok' };
 
     const cases = [await doctorCase(server, 'WebGL'), await doctorCase(server, 'WebGPU')];
@@ -42,7 +42,7 @@ export async function* examine(options: PoolOptions, progress: (message: string)
     for (const each of adapters) yield working && each.level !== 'ok' ? { ...each, level: 'warning' } : each;
 
     subject = 'clock';
-    yield await checkClock(browser, server);
+    yield await browser.ask((each) => checkClock(each, server));
     subject = 'noise';
     if (working) yield* await checkNoise(browser, working, progress);
   } catch (error) {

@@ -1,3 +1,5 @@
+import type { Browser } from 'puppeteer-core';
+import { softwareCaveat } from '../../browser/adapter.js';
 import type { BrowserSlot } from '../../browser/pool.js';
 import { Session } from '../../browser/session.js';
 import { canvasPictureSchema } from '../../instruments/picture/protocol.js';
@@ -61,7 +63,8 @@ export async function checkAdapter(browser: BrowserSlot, planned: PlannedCase): 
       .split(/\n|(?<=\.) (?=[A-Z(])/);
     const name = adapter() ?? '';
     const found = cause.includes(name) ? cause : `${name}: ${cause}`;
-    return { subject, found, level: 'problem', remedy: REMEDIES[browser.settings.gpu] };
+    const { gpu } = browser.settings;
+    return { subject, found, level: 'problem', remedy: softwareCaveat(gpu).trim() || REMEDIES[gpu] };
   }
 }
 
@@ -76,9 +79,9 @@ function smallestTick(): number {
 }
 
 /** In a page without the probe, which would replace the clock. */
-export async function checkClock(browser: BrowserSlot, { origin }: Server): Promise<Diagnosis> {
+export async function checkClock(browser: Browser, { origin }: Server): Promise<Diagnosis> {
   // Closing a context fails if the browser dies, where closing a page would wait for ever.
-  const context = await (await browser.get()).createBrowserContext();
+  const context = await browser.createBrowserContext();
   try {
     const page = await context.newPage();
     await page.goto(origin);
