@@ -39,9 +39,10 @@ export async function watchFaults(
   client: CDPSession,
   origin: string,
   report: (fault: Fault) => void,
+  secretPatterns: readonly RegExp[],
 ): Promise<void> {
   const short = (url: string) =>
-    withoutCredentials(url)
+    withoutCredentials(url, secretPatterns)
       .url.slice(url.startsWith(`${origin}/`) ? origin.length : 0)
       .slice(0, 300);
   const missing = (url: string, why: string) => {

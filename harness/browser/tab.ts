@@ -90,6 +90,11 @@ export class Tab {
     this.#reporter = setInterval(() => slot.onProgress?.(`${planned.id}: ${this.progress.describe()}`), PROGRESS_MS);
   }
 
+  /** Where the config says that URLs hold secrets. */
+  get secretPatterns(): readonly RegExp[] {
+    return this.#slot.network?.secretPatterns ?? [];
+  }
+
   async open(counting: ProbeSettings['counting'], beforeLoad: () => Promise<void>): Promise<void> {
     const { site, settings, kind } = this.#planned;
     const browser = await this.guard(this.#slot.get());
@@ -125,7 +130,7 @@ export class Tab {
     };
     await this.guard(
       Promise.all([
-        watchFaults(page, this.client, origin, listener.report),
+        watchFaults(page, this.client, origin, listener.report, this.secretPatterns),
         network && new Interceptor(network, origin, listener).attach(page, this.client),
         page.evaluateOnNewDocument(script),
         page.setViewport({ ...settings.viewport, deviceScaleFactor: settings.viewport.pixelRatio ?? 1 }),

@@ -37,7 +37,7 @@ export interface Config extends LoadSettings {
   /** `false` switches an instrument off. Its metrics are then neither measured nor missed. */
   instruments?: Partial<Record<InstrumentId, boolean>>;
   /** Requests to other origins, by URL prefix: `map` serves them from a folder, and `block` answers with nothing. */
-  network?: { map?: Record<string, string>; block?: readonly string[] };
+  network?: { map?: Record<string, string>; block?: readonly string[]; redact?: readonly string[] };
   /** The command that installs a revision's dependencies, for `compare` and `bisect`. */
   install?: string;
   /** The command that builds the site, run before measuring. */
@@ -79,6 +79,12 @@ const urlPrefix = z
     (text) => /^(http|ws)s?:\/\/[^*]+$/i.test(text) && URL.canParse(text),
     "Expected the start of a URL, with no wildcard, such as 'https://cdn.example.com/models/'",
   );
+const secretPlace = z
+  .string()
+  .refine(
+    (text) => /^(http|ws)s?:\/\/[^/*]+\/[^#]*\*[^#]*$/i.test(text) && URL.canParse(text),
+    "Expected the start of a URL with * in place of the secret, such as 'https://tiles.example.com/v1/*/'",
+  );
 
 const instrumentSwitches = settingsObject(
   Object.fromEntries(SPECS.map(({ id }) => [id, z.boolean().optional()])),
@@ -107,6 +113,7 @@ export const configSchema = settingsObject({
   network: settingsObject({
     map: z.record(urlPrefix, z.string().min(1)).optional(),
     block: z.array(urlPrefix).optional(),
+    redact: z.array(secretPlace).optional(),
   }).optional(),
   install: z.string().optional(),
   build: z.string().optional(),

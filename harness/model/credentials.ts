@@ -14,8 +14,17 @@ export function isSecretName(name: string): boolean {
   return SECRET_PART.test(name) || SECRET_WORD.test(words) || SIGNING.test(words);
 }
 
+/** The start of a URL from `network.redact`, with a group for each `*`. */
+export function secretPattern(start: string): RegExp {
+  const parts = new URL(start).href.split(/\*+/).map((part) => part.replace(/[\\^$.+?()[\]{}|]/g, '\\$&'));
+  return new RegExp(`^(${parts.join(')([^/?&#]+)(')})`);
+}
+
 /** A URL as it may be stored or shown, and the values that were taken out of it, both as written and decoded. */
-export function withoutCredentials(address: string): { url: string; secrets: string[] } {
+export function withoutCredentials(
+  address: string,
+  patterns: readonly RegExp[] = [],
+): { url: string; secrets: string[] } {
   const url = new URL(address);
   const secrets = [url.username, url.password];
   const query = url.search.slice(1).split('&');
@@ -27,7 +36,14 @@ export function withoutCredentials(address: string): { url: string; secrets: str
     return pair.slice(0, -written.length) + REDACTED;
   });
   Object.assign(url, { username: '', password: '', hash: '', search: kept.join('&') });
-  return { url: url.href, secrets: [...new Set(secrets)].filter((secret) => secret !== '' && secret !== REDACTED) };
+  let { href } = url;
+  for (const pattern of patterns) {
+    const [start = '', ...parts] = pattern.exec(href) ?? [];
+    const hidden = parts.filter((_, index) => index % 2 === 1);
+    secrets.push(...hidden, ...hidden.map((part) => new URLSearchParams(`=${part}`).get('') ?? ''));
+    href = parts.map((part, index) => (index % 2 === 1 ? REDACTED : part)).join('') + href.slice(start.length);
+  }
+  return { url: href, secrets: [...new Set(secrets)].filter((secret) => secret !== '' && secret !== REDACTED) };
 }
 
 /** The values in a request's or a reply's headers that are credentials. */

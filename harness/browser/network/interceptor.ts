@@ -12,7 +12,7 @@ import type { OutsideRequest } from './recordings.js';
 type Paused = Protocol.Fetch.RequestPausedEvent;
 
 const REDIRECTS = [301, 302, 303, 307, 308];
-const shown = (url: string) => withoutCredentials(url).url.slice(0, 300);
+const shown = (url: string, { secretPatterns }: Network) => withoutCredentials(url, secretPatterns).url.slice(0, 300);
 const byName = (headers: [string, string][]) =>
   Object.fromEntries(headers.map(([name, value]) => [name.toLowerCase(), value]));
 
@@ -58,7 +58,10 @@ export class Interceptor {
         // Any other error means that the page has cancelled the request, or gone.
         const isFault = error instanceof FramegateError;
         if (isFault)
-          this.#listener.report({ text: `${shown(paused.request.url)} was not loaded.`, remedy: messageOf(error) });
+          this.#listener.report({
+            text: `${shown(paused.request.url, this.#network)} was not loaded.`,
+            remedy: messageOf(error),
+          });
         const errorReason = isFault ? 'Aborted' : 'Failed';
         session.send('Fetch.failRequest', { requestId: paused.requestId, errorReason }).catch(() => {});
       });
@@ -129,7 +132,7 @@ export class Interceptor {
   #onWebSocket(url: string): void {
     const isOwn = new URL(url).host === new URL(this.#origin).host;
     if (isOwn || this.#network.isBlocked(url)) return;
-    const text = `It opens a WebSocket to ${shown(url)}, which cannot be recorded`;
+    const text = `It opens a WebSocket to ${shown(url, this.#network)}, which cannot be recorded`;
     const remedy = 'If the page can do without it, add it to `network.block` in the config.';
     if (this.#network.mode === 'refuse') this.#listener.report({ text: `${text} and is refused under --ci.`, remedy });
     else this.#listener.note(`${text} and is an error under --ci. ${remedy}`);

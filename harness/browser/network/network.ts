@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { type AddressInfo, createServer, type Server } from 'node:net';
 import type { BrowserContextOptions } from 'puppeteer-core';
+import { secretPattern } from '../../model/credentials.js';
 import type { Reply } from '../../model/exchange.js';
 import { plural } from '../../model/format.js';
 import { type OutsideRequest, Recordings } from './recordings.js';
@@ -25,12 +26,15 @@ function preflightReply({ method, headers }: OutsideRequest): Reply | undefined 
 export class Network {
   readonly mode: NetworkMode;
   readonly recordings: Recordings;
+  /** Where the config says that URLs hold secrets. */
+  readonly secretPatterns: readonly RegExp[];
   readonly #rules: Rule[];
   #deadEnd: Promise<Server> | undefined;
 
   constructor({ root, config }: { root: string; config: { network?: NetworkSettings } }, mode: NetworkMode) {
     this.mode = mode;
-    this.recordings = new Recordings(root);
+    this.secretPatterns = config.network?.redact?.map(secretPattern) ?? [];
+    this.recordings = new Recordings(root, this.secretPatterns);
     this.#rules = readRules(root, config.network);
   }
 

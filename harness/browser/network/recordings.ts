@@ -24,10 +24,10 @@ const NEVER_KEPT = /^(date|age|expires|cache-control|(content|transfer)-encoding
 
 const hash = (data: string | Buffer) => createHash('sha256').update(data).digest('hex').slice(0, 12);
 
-function identify({ method, url: address, headers, body, pageOrigin }: OutsideRequest) {
+function identify({ method, url: address, headers, body, pageOrigin }: OutsideRequest, patterns: readonly RegExp[]) {
   const portable = (text: string) =>
     text.replaceAll(pageOrigin, PAGE_ORIGIN).replaceAll(encodeURIComponent(pageOrigin), PAGE_ORIGIN);
-  const { url, secrets } = withoutCredentials(address);
+  const { url, secrets } = withoutCredentials(address, patterns);
   const { origin, pathname, search } = new URL(url);
   const sent = body.length > 0 ? hash(portable(body.toString('latin1'))) : undefined;
   const key: RequestKey = { method, url: origin + portable(pathname + search), range: headers.range, sent };
@@ -58,11 +58,11 @@ function pick(exchanges: Exchange[], { range }: RequestKey, variant: string): Re
   );
 }
 
-function redact(exchange: Exchange, scrub: (text: string) => string): Exchange {
+function redact(exchange: Exchange, scrub: (text: string) => string, patterns: readonly RegExp[]): Exchange {
   const { status, body } = exchange;
   const headers = Object.entries(exchange.headers).map(([name, value]) => [
     name,
-    name === 'location' ? withoutCredentials(value).url : scrub(value),
+    name === 'location' ? withoutCredentials(value, patterns).url : scrub(value),
   ]);
   // The length of a part or of a binary file must not change.
   const isText = status !== 206 && isUtf8(body) && !body.includes(0);
@@ -75,18 +75,20 @@ const isSameReply = (a: Reply, b: Reply) =>
 /** The replies of other hosts: those on disk, and those that this run has recorded. */
 export class Recordings {
   readonly #root: string;
+  readonly #patterns: readonly RegExp[];
   readonly #stored = new Map<string, Promise<Map<string, Exchange[]>>>();
   /** By resource. They keep their credentials until they are saved, since the page needs those to ask for more. */
   readonly #fresh = new Map<string, Exchange[]>();
   readonly #secrets = new Set<string>();
 
-  constructor(root: string) {
+  constructor(root: string, patterns: readonly RegExp[]) {
+    this.#patterns = patterns;
     this.#root = root;
   }
 
   /** Rejects when the host's file is damaged. */
   async findStored(request: OutsideRequest): Promise<Reply | undefined> {
-    const { key, variant } = identify(request);
+    const { key, variant } = identify(request, this.#patterns);
     const path = recordingPath(this.#root, request.url);
     const stored = this.#stored.get(path) ?? readRecording(path).then((all) => group(all, resourceOf));
     this.#stored.set(path, stored);
@@ -94,13 +96,13 @@ export class Recordings {
   }
 
   findFresh(request: OutsideRequest): Reply | undefined {
-    const { key, variant } = identify(request);
+    const { key, variant } = identify(request, this.#patterns);
     return pick(this.#fresh.get(resourceOf(key)) ?? [], key, variant);
   }
 
   /** Keeps a live reply, and returns it as it will be replayed. Of two replies to one request the first stands. */
   add(request: OutsideRequest, live: Reply): Reply {
-    const { key, secrets, variant } = identify(request);
+    const { key, secrets, variant } = identify(request, this.#patterns);
     const headers = keptHeaders(live, request);
     const inHeaders = secretsInHeaders([...Object.entries(request.headers), ...Object.entries(live.headers)]);
     for (const secret of [...secrets, ...inHeaders]) this.#secrets.add(secret);
@@ -115,14 +117,15 @@ export class Recordings {
   /** Writes what was recorded, without credentials, and resolves to the number of replies. */
   async save(): Promise<number> {
     const scrub = scrubberOf(this.#secrets);
-    const redacted = [...this.#fresh.values()].flat().map((each) => redact(each, scrub));
+    const redacted = [...this.#fresh.values()].flat().map((each) => redact(each, scrub, this.#patterns));
     const exchanges = [...group(redacted, keyOf).values()].flatMap(([first, ...others]) => {
       if (!first) return [];
       return others.every((each) => isSameReply(each, first)) ? [{ ...first, variant: undefined }] : [first, ...others];
     });
     const files = group(exchanges, ({ url }) => recordingPath(this.#root, url));
+    const holdsSecret = ({ url }: Exchange) => withoutCredentials(url, this.#patterns).secrets.length > 0;
     // One host's file that cannot be written does not cost the others theirs.
-    const writes = [...files].map(([path, fresh]) => updateRecording(path, fresh));
+    const writes = [...files].map(([path, fresh]) => updateRecording(path, fresh, holdsSecret));
     await Promise.allSettled(writes);
     await Promise.all(writes);
     return exchanges.length;

@@ -13,6 +13,7 @@ import { parseRange, partialReply } from './ranges.js';
 export interface NetworkSettings {
   map?: Record<string, string>;
   block?: readonly string[];
+  redact?: readonly string[];
 }
 
 /** A prefix from the config. One without a folder is blocked. */

@@ -10,7 +10,7 @@ import { lastingName, shownUrl } from './url-names.js';
 
 interface Artifact {
   requests: Loaded[];
-  origin: string;
+  nameOf(url: string): string;
   options: LoadOptions;
 }
 
@@ -45,19 +45,20 @@ export const instrument: Instrument<Artifact, MetricOf<typeof load>> = {
   load: 'shared',
   attach({ tab, planned: { site } }, options) {
     const log = new RequestLog(tab.page, site);
+    const nameOf = (url: string) => shownUrl(url, new URL(site.url).origin, tab.secretPatterns);
     return {
       mark: (at) => at === 'warm' && log.close(),
-      collect: async () => ({ requests: await tab.guard(log.read()), origin: new URL(site.url).origin, options }),
+      collect: async () => ({ requests: await tab.guard(log.read()), nameOf, options }),
     };
   },
-  async derive({ requests, origin, options }, sources) {
+  async derive({ requests, nameOf, options }, sources) {
     const metrics = { 'startup.loadBytes': sum(requests, ({ bytes }) => bytes), 'startup.requests': requests.length };
     if (!options.causes && !options.profile) return { metrics };
     const located = await Promise.all(
       requests.map(async (each) => ({
         ...each,
         ...(await linesOf(each.stack, sources)),
-        name: shownUrl(each.url, origin),
+        name: nameOf(each.url),
       })),
     );
     const largest = located.toSorted((a, b) => b.bytes - a.bytes || (a.name < b.name ? -1 : 1)).slice(0, MOST_ROWS);

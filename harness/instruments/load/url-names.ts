@@ -9,8 +9,8 @@ const WORDS = /^([A-Za-z][a-z]{2,}|[_-])+\d*[kK]?$|^[a-z\d_-]+$/;
 const BUILT_CODE = /\/(assets|chunks)\/[^/]+\.(m?js|css)$/;
 
 /** A URL as it is shown: without credentials or a port, and without the page's own origin. */
-export function shownUrl(address: string, pageOrigin: string): string {
-  const { origin, protocol, hostname, pathname, search } = new URL(withoutCredentials(address).url);
+export function shownUrl(address: string, pageOrigin: string, secretPatterns?: readonly RegExp[]): string {
+  const { origin, protocol, hostname, pathname, search } = new URL(withoutCredentials(address, secretPatterns).url);
   return `${origin === pageOrigin ? '' : `${protocol}//${hostname}`}${pathname}${search}`.slice(0, LONGEST_NAME);
 }
 

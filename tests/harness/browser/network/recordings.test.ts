@@ -19,8 +19,8 @@ const ask = (path, headers = {}) => ({
 });
 const ok = (body, headers = {}, status = 200) => ({ status, headers, body: Buffer.from(body) });
 
-function record({ root }, exchanges) {
-  const network = new Network({ root, config: {} }, 'record');
+function record({ root }, exchanges, settings = undefined) {
+  const network = new Network({ root, config: { network: settings } }, 'record');
   for (const [request, reply] of exchanges) network.recordings.add(request, reply);
   return network.close();
 }
@@ -136,4 +136,25 @@ test('a mapped folder serves files and ranges, and nothing hidden or outside it'
 
 test.each(['cdn.example/', 'https://*.example/', '/assets'])('%s is not a URL prefix', (prefix) => {
   expect(configSchema.safeParse({ network: { block: [prefix] } }).error.message).toContain('start of a URL');
+});
+
+test('a secret in a path is stored nowhere once the config says where it is, and any value then replays', async () => {
+  const project = createProject();
+  const [secret, network] = ['s3cr3t-0123456789', { redact: [`${CDN}/v1.0/*/`, `${CDN}/sign/k-*.png?as=*`] }];
+  const exchanges = [
+    [ask(`/v1.0/${secret}/style.json`), ok(`{ "tiles": "${CDN}/v1.0/${secret}/0.png" }`)],
+    [ask('/moved'), ok('', { location: '/v1.0/short/0.png' }, 302)],
+    [ask(`/sign/k-${secret}.png?as=${secret}&size=2`), ok('signed')],
+    [ask('/v1x0/public/a'), ok('public')],
+  ];
+  await record(project, exchanges);
+  expect(project.read(FILE)).toContain(secret);
+  await record(project, exchanges, network);
+  expect(project.read(FILE)).not.toMatch(/s3cr3t|short/);
+  expect(project.read(FILE)).toContain('/v1x0/public/a');
+  const style = `{ "tiles": "${CDN}/v1.0/REDACTED/0.png" }`;
+  expect(await replay(project, ask('/v1.0/none/style.json'), network)).toEqual([200, style]);
+  expect(await replay(project, ask('/sign/k-a.png?as=b&size=2'), network)).toEqual([200, 'signed']);
+  for (const wrong of [`${CDN}/no-star/`, 'https://*.example/a/*'])
+    expect(configSchema.safeParse({ network: { redact: [wrong] } }).error.message).toContain('in place of the secret');
 });
