@@ -144,7 +144,7 @@ export function findMismatch({ folder, manifests }: Dependencies): string | unde
   for (const [each, manifest] of manifests) {
     for (const [name, range] of requirements(manifest)) {
       const found = semver.validRange(range) ? findPackage(each, name) : undefined;
-      const version = found && !manifests.has(realpathSync(found)) ? readManifest(found)?.version : undefined;
+      const version = found && !manifests.has(realpathSync.native(found)) ? readManifest(found)?.version : undefined;
       if (version && !semver.satisfies(version, range, { includePrerelease: true })) {
         return `${name} is ${version}, and package.json says ${range}`;
       }

@@ -30,7 +30,7 @@ export function link(path: string, target: string): void {
 /** Turns a link to a folder into a folder of links, so that an entry can be replaced without touching the original. */
 export function detach(path: string): void {
   if (!isLink(path)) return;
-  const entries = existsSync(path) ? readdirSync(path).map((name) => join(realpathSync(path), name)) : [];
+  const entries = existsSync(path) ? readdirSync(path).map((name) => join(realpathSync.native(path), name)) : [];
   rmSync(path);
   for (const entry of entries) link(join(path, basename(entry)), entry);
 }
@@ -74,7 +74,7 @@ export class InstalledModules {
   }
 
   realFolders(): string[] {
-    return this.folders.map((folder) => realpathSync(folder));
+    return this.folders.map((folder) => realpathSync.native(folder));
   }
 
   /** Changes whenever a package is added, removed or replaced. */
@@ -88,7 +88,7 @@ export class InstalledModules {
   linksToSources(): boolean {
     return this.folders
       .flatMap((folder) => [...packagesIn(folder).values()].filter(existsSync))
-      .map((path) => realpathSync(path))
+      .map((path) => realpathSync.native(path))
       .some((real) => isWithin(this.top, real) && !relative(this.top, real).split(sep).includes('node_modules'));
   }
 
@@ -101,7 +101,7 @@ export class InstalledModules {
       const place = counterpart(folder, this.top, to);
       if (how === 'copy' && isLink(place)) rmSync(place);
       if ((existsSync(place) && !isLink(place)) || !existsSync(dirname(place))) continue;
-      const real = realpathSync(folder);
+      const real = realpathSync.native(folder);
       if (how === 'link') link(place, real);
       else if (real === folder) copyFolder(folder, place, this.top, to);
       else copyFolder(real, place, real, place);

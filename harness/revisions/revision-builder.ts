@@ -68,7 +68,7 @@ export class RevisionBuilder {
   ) {}
 
   static async open(options: WorkshopOptions): Promise<RevisionBuilder> {
-    const project = realpathSync(options.project);
+    const project = realpathSync.native(options.project);
     const repository = await findRepository(project);
     return new RevisionBuilder({ ...options, project }, repository ?? installFolder(project) ?? project, repository);
   }

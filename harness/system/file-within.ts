@@ -1,6 +1,12 @@
-import { realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { isWithin } from './paths.js';
+
+/** Where package managers keep what they install. */
+const IN_STORE = /[\\/](node_modules|\.pnpm)([\\/][^.\\/][^\\/]*){0,2}$/;
+
+const isPackage = (folder: string) =>
+  existsSync(join(folder, 'package.json')) || IN_STORE.test(realpathSync.native(folder));
 
 /** Whether a path, once its links are followed, is still in `folder` and in nothing hidden. It throws if there is none. */
 function staysWithin(folder: string, segments: string[]): boolean {
@@ -12,7 +18,8 @@ function staysWithin(folder: string, segments: string[]): boolean {
   if (modules < 0) return true;
   // A package may be a link to anywhere, and is then a root of its own.
   const end = Math.min(modules + (segments[modules + 1]?.startsWith('@') ? 3 : 2), segments.length - 1);
-  return end > modules && staysWithin(join(folder, ...segments.slice(0, end)), segments.slice(end));
+  const root = join(folder, ...segments.slice(0, end));
+  return end > modules && isPackage(root) && staysWithin(root, segments.slice(end));
 }
 
 /**

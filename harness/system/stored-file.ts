@@ -55,7 +55,7 @@ function unwritable(path: string, error: unknown): never {
  * takes the short write of a filling disk for success. The calls are synchronous so that Ctrl-C cannot fall between.
  */
 export async function writeStored(path: string, content: string | Buffer): Promise<void> {
-  const target = existsSync(path) ? realpathSync(path) : path;
+  const target = existsSync(path) ? realpathSync.native(path) : path;
   const draft = join(dirname(target), `.framegate-${randomUUID()}.tmp`);
   try {
     mkdirSync(dirname(target), { recursive: true });

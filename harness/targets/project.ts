@@ -31,7 +31,7 @@ export async function loadProject(options: {
   config?: string;
   targets?: readonly string[];
 }): Promise<Project> {
-  const cwd = realpathSync(options.cwd ?? '.');
+  const cwd = realpathSync.native(options.cwd ?? '.');
   const { root, config, configName } = await loadConfig(cwd, options.config);
   const normalise = (from: string, target: string) =>
     isUrl(target) ? target : posixPath(root, resolve(from, target)) || '.';

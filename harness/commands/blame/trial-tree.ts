@@ -69,7 +69,7 @@ export class TrialTree {
   #inside(path: string): string {
     const { top } = this.draft.prepared;
     const folder = upwards(dirname(join(top, path))).find(existsSync) ?? top;
-    if (isWithin(top, realpathSync(folder))) return join(top, path);
+    if (isWithin(top, realpathSync.native(folder))) return join(top, path);
     throw new FramegateError(`${path} lies behind a link that leads out of the tree.`);
   }
 }

@@ -19,7 +19,7 @@ export async function findMappedChange(
       const [base, head] = [sides.base, sides.head].map((side) =>
         fileWithin(counterpart(folder, root, side.root), file),
       );
-      if (!base || !head || realpathSync(base) === realpathSync(head)) continue;
+      if (!base || !head || realpathSync.native(base) === realpathSync.native(head)) continue;
       if (readFileSync(base).equals(readFileSync(head))) continue;
       return `${posixPath(root, join(folder, file))} differs between ${sides.base.label} and ${sides.head.label}, but \`network.map\` gives both the working tree's copy for ${prefix}, so that change was not measured. Load it from the page's own origin or, to go without, name the cases with --accept.`;
     }

@@ -28,7 +28,7 @@ export class Provenance {
   ) {
     const served = [...(site.served?.values() ?? [])].flatMap((content) => ('file' in content ? [content.file] : []));
     const files = [...site.inputs, ...served, ...served.flatMap(sourcesOf)];
-    this.files = files.filter(existsSync).map((file) => realpathSync(file));
+    this.files = files.filter(existsSync).map((file) => realpathSync.native(file));
   }
 
   /** The versions of package `name` that it loaded: one, unless the project holds several copies. */

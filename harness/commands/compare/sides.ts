@@ -24,7 +24,7 @@ export interface Side extends Prepared {
 
 /** The head's project. A head that has no config, as an old commit may not, goes by the working tree's. */
 async function projectAt(top: string, workingTop: string, working: Project, options: SharedOptions) {
-  const cwd = realpathSync(options.cwd ?? '.');
+  const cwd = realpathSync.native(options.cwd ?? '.');
   const fromCwd = (path: string) => (isAbsolute(path) ? relative(cwd, path) || '.' : path);
   const [there, config] = [counterpart(cwd, workingTop, top), options.config && fromCwd(options.config)];
   if (top === workingTop || !existsSync(resolve(there, config ?? '.'))) return undefined;

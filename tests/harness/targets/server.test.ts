@@ -14,10 +14,17 @@ const project = createProject({
   'site-private/secret.txt': 'secret',
   'site-private/node_modules/other/index.js': 'secret',
   'store/.pnpm/engine/index.js': 'engine',
+  'site/inner/index.html': '',
+  'packages/.built/package.json': '{}',
 });
 for (const [link, target] of Object.entries({
   'site/alias.html': 'site/index.html',
   'site/node_modules/engine': 'store/.pnpm/engine',
+  'site/node_modules/git': 'site/.git',
+  'site/node_modules/@git': 'site/.git',
+  'site/node_modules/private': 'site-private',
+  'site/node_modules/member': 'packages/.built',
+  'site/inner/node_modules': 'site/.git',
   'site/out': 'site-private',
   'site/out.txt': 'site-private/secret.txt',
   'site/env.txt': 'site/.env',
@@ -46,6 +53,7 @@ test.each([
   ['/100%25%20a%23b.txt', 'odd name'],
   ['/node_modules/plain/index.js', 'plain'],
   ['/node_modules/engine/index.js', 'engine'],
+  ['/node_modules/member/package.json', '{}'],
 ])('it serves %s', async (path, body) => expect(await request(path)).toEqual([200, body]));
 
 test('it answers to no other name', async () => {
@@ -70,6 +78,10 @@ test.each([
   '/out.txt',
   '/env.txt',
   '/git/config',
+  '/node_modules/git/config',
+  '/node_modules/@git/config',
+  '/node_modules/private/secret.txt',
+  '/inner/node_modules/config',
   '/out/node_modules/other/index.js',
   '/node_modules/plain/out.txt',
   '/node_modules/out.txt',
