@@ -1,0 +1,83 @@
+// The functions that ran, with their places in the original source and the work of each statement.
+import { group } from 'd3-array';
+import type { SourceLine } from '../../model/causes.js';
+import { isPackagePath } from '../../model/package-paths.js';
+import type { Located, SourceResolver } from '../../sources/source-maps.js';
+import type { Execution, LoadedScript } from './executions.js';
+import type { Name } from './function-names.js';
+import type { Span } from './parse.js';
+import type { Charge, Work } from './protocol.js';
+import type { Statement } from './script-model.js';
+
+export interface Activity extends Execution {
+  name: string;
+  at: SourceLine;
+  /** Also code that has no file, which is mostly what engines generate. */
+  inPackage: boolean;
+  own: Work;
+  statements: Map<Statement, Work>;
+}
+
+const EXCERPT = 60;
+
+export const holds = ({ start, end }: Span, offset: number) => start <= offset && offset < end;
+
+export function innermost<Item>(items: Item[], spanOf: (item: Item) => Span, offset: number): Item | undefined {
+  const size = (item: Item) => spanOf(item).end - spanOf(item).start;
+  const around = items.filter((item) => holds(spanOf(item), offset));
+  return around.sort((a, b) => size(a) - size(b))[0];
+}
+
+export async function locate(script: LoadedScript, offset: number, sources: SourceResolver): Promise<Located> {
+  const { url, startLine, startColumn, parsed } = script;
+  const { line, column } = parsed.positionOf(offset);
+  if (/^https?:/.test(url)) return sources.locate(url, startLine + line + 1, column + (line === 0 ? startColumn : 0) + 1);
+  const text = parsed.source.slice(offset, offset + EXCERPT).split('\n')[0] ?? '';
+  if (url === '' || /^(blob|data|about):/.test(url)) {
+    return { file: url === '' ? '(eval)' : `(${url.split(':')[0]} script)`, line: line + 1, text, inPackage: true };
+  }
+  // A `sourceURL` comment, as development builds give each module.
+  const file = url.replace(/^[\w-]+:\/\/[^/]*\/(\.\/)?|\?.*/g, '');
+  return { file, line: line + 1, text, inPackage: isPackagePath(file) };
+}
+
+async function describe(execution: Execution, sources: SourceResolver): Promise<Activity> {
+  const { script, code, runs } = execution;
+  const original = async (name: Name | undefined) => name && ((await locate(script, name.at, sources)).name ?? name.text);
+  // A bundle's top level belongs to no one file, but its last statement is the entry's.
+  const start = code.kind === 'script' ? (code.steps.at(-1)?.statement.start ?? 0) : code.start;
+  const { file, line, text, inPackage } = await locate(script, start, sources);
+  const names = [await original(code.owner), (await original(code.name)) ?? '(anonymous)'];
+  const name = code.kind === 'script' ? '(top level)' : names.filter(Boolean).join('.');
+  const activity = { ...execution, name, at: { file, line, text }, inPackage, own: { ops: 0, allocations: 0 } };
+  const described: Activity = { ...activity, statements: new Map() };
+  code.steps.forEach(({ statement, ops, allocations }, index) => {
+    const count = runs[index] ?? 0;
+    if (count > 0) addWork(described, statement, { ops: ops * count, allocations: allocations * count });
+  });
+  return described;
+}
+
+function addWork({ own, statements }: Activity, statement: Statement, { ops, allocations }: Work): void {
+  const work = statements.get(statement) ?? { ops: 0, allocations: 0 };
+  statements.set(statement, work);
+  for (const total of [own, work]) {
+    total.ops += ops;
+    total.allocations += allocations;
+  }
+}
+
+/** `charges` say where the built-ins' work goes. */
+export async function activitiesOf(executions: Execution[], charges: Charge[], sources: SourceResolver) {
+  const activities = await Promise.all(executions.map((execution) => describe(execution, sources)));
+  const byScript = group(activities, ({ script }) => script.hash);
+  for (const charge of charges) {
+    const activity = innermost(byScript.get(charge.hash) ?? [], ({ code }) => code, charge.offset);
+    const statements = [...(activity?.statements.keys() ?? [])];
+    const statement = innermost(statements, (each) => each, charge.offset) ?? statements[0];
+    if (activity && statement) addWork(activity, statement, charge);
+  }
+  // V8's order depends on when each script was compiled.
+  const order = ({ at, code }: Activity) => `${at.file} ${String(code.start).padStart(10)}`;
+  return activities.sort((a, b) => Number(order(a) > order(b)) - Number(order(a) < order(b)));
+}

@@ -1,0 +1,83 @@
+// Shares a phase's work out among the user's statements and the packages' functions.
+import { rollups, sum } from 'd3-array';
+import type { CodeCause, SourceLine } from '../../model/causes.js';
+import type { Profile } from '../../model/result.js';
+import type { SourceResolver } from '../../sources/source-maps.js';
+import { type Activity, locate } from './activities.js';
+import type { CallGraph, Owner } from './call-graph.js';
+import type { Work } from './protocol.js';
+
+const MOST_ROWS = 30;
+const MOST_CALLERS = 8;
+
+/** A statement of the user's. */
+export interface UserLine {
+  activity: Activity;
+  at: SourceLine;
+  shape: number;
+  own: Work;
+  /** The top level of a bundle holds its packages' statements too. */
+  inPackage: boolean;
+}
+
+export async function userLinesOf({ activities }: CallGraph, sources: SourceResolver): Promise<Map<Owner, UserLine>> {
+  const lines = new Map<Owner, UserLine>();
+  for (const activity of activities.filter(({ inPackage }) => !inPackage)) {
+    for (const [statement, own] of activity.statements) {
+      const { file, line, text, inPackage } = await locate(activity.script, statement.start, sources);
+      lines.set(statement, { activity, at: { file, line, text }, shape: statement.shape, own, inPackage });
+    }
+  }
+  return lines;
+}
+
+/** The packages' work, by whom it is for. */
+function workBeneath(graph: CallGraph, part: keyof Work): Map<Owner, number> {
+  const beneath = new Map<Owner, number>();
+  for (const activity of graph.activities.filter(({ inPackage }) => inPackage)) {
+    for (const [owner, share] of graph.ownersOf(activity)) {
+      beneath.set(owner, (beneath.get(owner) ?? 0) + share * activity.own[part]);
+    }
+  }
+  return beneath;
+}
+
+/** `scale` turns the phase's totals into the metric's unit. */
+export function codeCauses(graph: CallGraph, lines: Map<Owner, UserLine>, part: keyof Work, scale: number): CodeCause[] {
+  const beneath = workBeneath(graph, part);
+  const statements = [...lines].map(([owner, { activity, at, shape, own, inPackage }]): CodeCause => {
+    const amount = (own[part] + (inPackage ? 0 : (beneath.get(owner) ?? 0))) * scale;
+    const cause = { name: activity.name, at, shape, amount };
+    return inPackage ? { ...cause, kind: 'function', callers: [] } : { ...cause, kind: 'line', own: own[part] * scale };
+  });
+  const functions = graph.activities
+    .filter(({ inPackage }) => inPackage)
+    .map((activity): CodeCause => {
+      const amount = activity.own[part] * scale;
+      const callers = [...graph.ownersOf(activity)].flatMap(([owner, share]) => {
+        const line = lines.get(owner);
+        return line && !line.inPackage ? { at: line.at, amount: amount * share } : [];
+      });
+      callers.sort((a, b) => b.amount - a.amount).splice(MOST_CALLERS);
+      const shape = activity.code.steps.reduce((mixed, { statement }) => (mixed + statement.shape) | 0, 0);
+      return { kind: 'function', name: activity.name, at: activity.at, shape, amount, callers };
+    });
+  return [...statements, ...functions].filter(({ amount }) => amount > 0);
+}
+
+/** A row for each function of the user's, with the package code beneath it, and for package code that runs by itself. */
+export function tableOf(graph: CallGraph, lines: Map<Owner, UserLine>, part: keyof Work, scale: number): Profile[string] {
+  const own = graph.activities.filter(({ inPackage }) => !inPackage).map((each) => [each, each.own[part]] as const);
+  const rows = rollups(
+    [...own, ...workBeneath(graph, part)],
+    (same) => Math.round(sum(same, ([, amount]) => amount) * scale * 100) / 100,
+    ([owner]) => lines.get(owner)?.activity ?? (owner as Activity),
+  );
+  return rows
+    .filter(([, value]) => value > 0)
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, MOST_ROWS)
+    .map(([{ name, at, inPackage }, value]) =>
+      inPackage ? { name: `${name} in ${at.file}`, value } : { name, value, site: { file: at.file, line: at.line } },
+    );
+}
