@@ -43,6 +43,8 @@ export interface Instrument<Artifact = unknown, Metric extends string = string> 
   judge?(head: Measurement, base: Measurement): Finding[];
   /** Why the head cannot be judged against this base, as a sentence without its full stop. */
   findVanished?(head: Measurement, base: Measurement): string | undefined;
+  /** With `--explain`: the text of files that go under `--out` for a case, by their extensions. */
+  files?(measurement: Measurement): Record<string, string> | undefined;
   /** What a baseline keeps besides its gated metrics. */
   keep?(now: Measurement, stored: Measurement | undefined): Partial<Measurement>;
 }

@@ -64,7 +64,11 @@ export function codeRows(code: CodeCause[], digest: string): CallSite[] {
     const { file, line } = cause.at;
     const key = isLine(cause) ? placeOf(cause.at) : `${placeOf(cause.at)} ${cause.name}`;
     const row = rows.get(key) ?? { file, line, count: 0, name: cause.name, isLine: isLine(cause) };
-    rows.set(key, { ...row, count: rounded(row.count + count), ...(via && { via: { file: via.file, line: via.line } }) });
+    rows.set(key, {
+      ...row,
+      count: rounded(row.count + count),
+      ...(via && { via: { file: via.file, line: via.line } }),
+    });
   }
   const ranked = [...rows.values()].sort((a, b) => b.count - a.count);
   const least = SMALLEST_SHARE * Math.max(sum(ofLines.values()), ranked[0]?.count ?? 0);

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { group as groupBy } from 'd3-array';
 
 /**
  * One cause as a digest knows it. Causes are compared only within a `group`. The `key` is what they match by,
@@ -32,15 +33,6 @@ export const ticks = (amount: number) => Math.round(amount * TICKS);
 export const rounded = (amount: number) => ticks(amount) / TICKS;
 
 export const total = (shares: { amount: number }[]) => shares.reduce((sum, { amount }) => sum + amount, 0);
-
-export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string) {
-  const groups = new Map<string, [Item, ...Item[]]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
-}
 
 /** Linear in the amounts, so that the difference of two checksums singles out the one key that changed. */
 export function checksum(shares: Pick<Share, 'key' | 'amount'>[]): number {

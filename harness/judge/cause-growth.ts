@@ -1,13 +1,5 @@
-import {
-  CHECKSUM_MODULUS,
-  checksum,
-  groupBy,
-  type Remainder,
-  rounded,
-  type Share,
-  type Shares,
-  total,
-} from './cause-digest.js';
+import { group as groupBy } from 'd3-array';
+import { CHECKSUM_MODULUS, checksum, type Remainder, rounded, type Share, type Shares, total } from './cause-digest.js';
 
 /** A share, and how much of it nothing on the other side accounts for. */
 interface Open extends Share {

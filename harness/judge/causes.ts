@@ -1,8 +1,10 @@
+import { group as groupBy } from 'd3-array';
 import { isGatedCount, METRIC_NAMES } from '../instruments/metrics.js';
 import type { CauseDigest, Causes, ObjectCause, PartCause, SiteCause, SourceLine } from '../model/causes.js';
 import { seriesName } from '../model/object-names.js';
 import type { Finding } from '../model/result.js';
-import { decodeShares, encodeShares, groupBy, hash, rounded, type Share, type Shares, total } from './cause-digest.js';
+import { codeRows, digestCode } from './cause-code.js';
+import { decodeShares, encodeShares, hash, rounded, type Share, type Shares, total } from './cause-digest.js';
 import { growthOf } from './cause-growth.js';
 
 type Explanation = Pick<Finding, 'methods' | 'sites' | 'objects' | 'parts'>;
@@ -15,17 +17,17 @@ const NEXT_LIST = ' | ';
 /** Unlisted objects are summed in this many groups, which is how many small changes a digest can still single out. */
 const OBJECT_GROUPS = 8;
 
-const code = (line: SourceLine | undefined) => line?.text.replace(/\s+/g, '') ?? '';
+const textOf = (line: SourceLine | undefined) => line?.text.replace(/\s+/g, '') ?? '';
 const location = ({ file, line }: SourceLine) => ({ file, line });
 
 function siteShare({ method, at, via, amount }: SiteCause): Share {
-  return { group: method, key: hash(code(at)), detail: via ? hash(code(via)) : '', amount };
+  return { group: method, key: hash(textOf(at)), detail: via ? hash(textOf(via)) : '', amount };
 }
 
 /** The key is the series, so that `tree_*` still matches the few `tree_1`, `tree_2` that it grew from. */
 function objectShare({ name, origin, amount }: ObjectCause): Share {
   const key = hash(seriesName(name));
-  const detail = hash(`${name}\0${typeof origin === 'string' ? origin : code(origin)}`);
+  const detail = hash(`${name}\0${typeof origin === 'string' ? origin : textOf(origin)}`);
   return { group: `${key.charCodeAt(0) % OBJECT_GROUPS}`, key, detail, amount };
 }
 
@@ -36,7 +38,8 @@ export function digestCauses(causes: Causes, { whole = false } = {}): CauseDiges
   const limit = whole ? Number.POSITIVE_INFINITY : MOST_STORED;
   const digest: CauseDigest = {};
   for (const metric of METRIC_NAMES.filter((name) => whole || isGatedCount(name))) {
-    const { sites = [], objects = [], parts = [] } = causes[metric] ?? {};
+    const { sites = [], objects = [], parts = [], code = [] } = causes[metric] ?? {};
+    if (code.length > 0) digest[metric] = digestCode(code, limit);
     const lists = [sites.map(siteShare), objects.map(objectShare), parts.map(partShare)];
     const used = lists.slice(0, lists.findLastIndex((shares) => shares.length > 0) + 1);
     if (sites.length > 0) digest[metric] = used.map((shares) => encodeShares(shares, limit)).join(NEXT_LIST);
@@ -47,7 +50,7 @@ export function digestCauses(causes: Causes, { whole = false } = {}): CauseDiges
 /** Joins rows that would read alike, and keeps the largest. */
 function ranked<Row extends { count: number }>(rows: Row[]): Row[] {
   return [...groupBy(rows, (row) => JSON.stringify({ ...row, count: 0 })).values()]
-    .map((same) => ({ ...same[0], count: rounded(same.reduce((sum, { count }) => sum + count, 0)) }))
+    .map((same) => ({ ...(same[0] as Row), count: rounded(same.reduce((sum, { count }) => sum + count, 0)) }))
     .filter(({ count }) => count > 0)
     .sort((a, b) => b.count - a.count)
     .slice(0, MOST_SHOWN);
@@ -89,11 +92,11 @@ function partRows(parts: PartCause[], base: Shares): NonNullable<Explanation['pa
 /** The methods, lines, scene objects and parts behind a count, by growth over `base` or else by their whole amount. */
 export function explain(metric: string, head: Causes, base?: CauseDigest): Explanation {
   const traced = metric in head ? metric : metric.replace(/^peak\./, 'frame.');
-  const { sites = [], objects = [], parts = [] } = head[traced] ?? {};
+  const { sites = [], objects = [], parts = [], code } = head[traced] ?? {};
   const [baseSites = '', baseObjects = '', baseParts = ''] = base?.[traced]?.split(NEXT_LIST) ?? [];
   const lists = {
     methods: ranked(methodRows(sites, decodeShares(baseSites))),
-    sites: ranked(siteRows(sites, decodeShares(baseSites))),
+    sites: code ? codeRows(code, baseSites) : ranked(siteRows(sites, decodeShares(baseSites))),
     objects: ranked(objectRows(objects, decodeShares(baseObjects))),
     parts: partRows(parts, decodeShares(baseParts)),
   };

@@ -8,7 +8,11 @@ const isMeasured = ({ kind, metric }: Finding) => metric !== undefined && kind !
 
 function codeAt(causes: Causes, { file, line }: Location): string | undefined {
   return Object.values(causes)
-    .flatMap(({ sites, objects }) => [...sites.flatMap(({ at, via }) => [at, via]), ...objects.map((it) => it.origin)])
+    .flatMap(({ sites, objects, code = [] }) => [
+      ...sites.flatMap(({ at, via }) => [at, via]),
+      ...code.map(({ at }) => at),
+      ...objects.map((it) => it.origin),
+    ])
     .filter((it) => typeof it === 'object')
     .find((it) => it.file === file && it.line === line)?.text;
 }

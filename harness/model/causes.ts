@@ -30,8 +30,17 @@ export interface PartCause {
   amount: number;
 }
 
+/** Script work: a statement of the user's, with the package code beneath it, or a package's function by itself. */
+export type CodeCause = { name: string; at: SourceLine; shape: number; amount: number } & (
+  | { kind: 'line'; own: number }
+  | { kind: 'function'; callers: { at: SourceLine; amount: number }[] }
+);
+
 /** Where each count came from, by metric and in the metric's unit. Amounts are above zero. */
-export type Causes = Record<string, { sites: SiteCause[]; objects: ObjectCause[]; parts?: PartCause[] }>;
+export type Causes = Record<
+  string,
+  { sites: SiteCause[]; objects: ObjectCause[]; parts?: PartCause[]; code?: CodeCause[] }
+>;
 
 /** What a baseline keeps of its causes: one line per gated metric, with no path or line number in it. */
 export type CauseDigest = Record<string, string>;

@@ -31,7 +31,8 @@ export function innermost<Item>(items: Item[], spanOf: (item: Item) => Span, off
 export async function locate(script: LoadedScript, offset: number, sources: SourceResolver): Promise<Located> {
   const { url, startLine, startColumn, parsed } = script;
   const { line, column } = parsed.positionOf(offset);
-  if (/^https?:/.test(url)) return sources.locate(url, startLine + line + 1, column + (line === 0 ? startColumn : 0) + 1);
+  if (/^https?:/.test(url))
+    return sources.locate(url, startLine + line + 1, column + (line === 0 ? startColumn : 0) + 1);
   const text = parsed.source.slice(offset, offset + EXCERPT).split('\n')[0] ?? '';
   if (url === '' || /^(blob|data|about):/.test(url)) {
     return { file: url === '' ? '(eval)' : `(${url.split(':')[0]} script)`, line: line + 1, text, inPackage: true };
@@ -43,7 +44,8 @@ export async function locate(script: LoadedScript, offset: number, sources: Sour
 
 async function describe(execution: Execution, sources: SourceResolver): Promise<Activity> {
   const { script, code, runs } = execution;
-  const original = async (name: Name | undefined) => name && ((await locate(script, name.at, sources)).name ?? name.text);
+  const original = async (name: Name | undefined) =>
+    name && ((await locate(script, name.at, sources)).name ?? name.text);
   // A bundle's top level belongs to no one file, but its last statement is the entry's.
   const start = code.kind === 'script' ? (code.steps.at(-1)?.statement.start ?? 0) : code.start;
   const { file, line, text, inPackage } = await locate(script, start, sources);

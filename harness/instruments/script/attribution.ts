@@ -43,7 +43,12 @@ function workBeneath(graph: CallGraph, part: keyof Work): Map<Owner, number> {
 }
 
 /** `scale` turns the phase's totals into the metric's unit. */
-export function codeCauses(graph: CallGraph, lines: Map<Owner, UserLine>, part: keyof Work, scale: number): CodeCause[] {
+export function codeCauses(
+  graph: CallGraph,
+  lines: Map<Owner, UserLine>,
+  part: keyof Work,
+  scale: number,
+): CodeCause[] {
   const beneath = workBeneath(graph, part);
   const statements = [...lines].map(([owner, { activity, at, shape, own, inPackage }]): CodeCause => {
     const amount = (own[part] + (inPackage ? 0 : (beneath.get(owner) ?? 0))) * scale;
@@ -66,7 +71,12 @@ export function codeCauses(graph: CallGraph, lines: Map<Owner, UserLine>, part: 
 }
 
 /** A row for each function of the user's, with the package code beneath it, and for package code that runs by itself. */
-export function tableOf(graph: CallGraph, lines: Map<Owner, UserLine>, part: keyof Work, scale: number): Profile[string] {
+export function tableOf(
+  graph: CallGraph,
+  lines: Map<Owner, UserLine>,
+  part: keyof Work,
+  scale: number,
+): Profile[string] {
   const own = graph.activities.filter(({ inPackage }) => !inPackage).map((each) => [each, each.own[part]] as const);
   const rows = rollups(
     [...own, ...workBeneath(graph, part)],

@@ -29,7 +29,9 @@ export class CallGraph {
       const kept = calls.filter(({ caller }) => isAbove(caller));
       const whole = sum(kept, ({ weight }) => weight);
       const branches: Branch[] =
-        whole > 0 ? kept.map(({ weight, ...call }) => ({ ...call, callee, share: weight / whole })) : [{ callee, share: 1 }];
+        whole > 0
+          ? kept.map(({ weight, ...call }) => ({ ...call, callee, share: weight / whole }))
+          : [{ callee, share: 1 }];
       this.#above.set(callee, branches);
       for (const branch of branches) {
         const siblings = this.#below.get(branch.caller) ?? [];

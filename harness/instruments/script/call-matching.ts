@@ -78,7 +78,8 @@ class Matcher {
     for (const suits of [isBoth, suitsReceiver, isEqual]) {
       for (const site of methodCalls) {
         for (const callee of namesakes) {
-          if (site.left > 0 && this.left(callee) > 0 && callee !== site.caller && suits(site, callee)) this.link(site, callee);
+          if (site.left > 0 && this.left(callee) > 0 && callee !== site.caller && suits(site, callee))
+            this.link(site, callee);
         }
       }
     }
@@ -105,7 +106,8 @@ class Matcher {
     const passers = sites.filter(({ caller, call }) => caller.code === parent && holds(call, start));
     const passer = innermost(passers, ({ call }) => call, start);
     if (passer && SCHEDULERS.test(passer.call.name ?? '')) return;
-    const open = callee.inPackage && !passer ? sites.filter((site) => site.caller.inPackage && site.left >= callee.calls) : [];
+    const open =
+      callee.inPackage && !passer ? sites.filter((site) => site.caller.inPackage && site.left >= callee.calls) : [];
     const distance = (site: CallSite) => Math.abs(site.call.start - start) * (site.left === callee.calls ? 1 : 10);
     const site = passer ?? least(open, distance);
     if (site && !this.isBeneath(site.caller, callee)) this.link(site, callee, callee.calls);
@@ -123,7 +125,8 @@ export function matchCalls(activities: Activity[]): Callers {
   const byScript = group(sites, ({ caller }) => caller.script.hash);
   for (const [callee, calls] of matcher.callers) {
     const { kind, name, start, end } = callee.code;
-    const maker = kind === 'fields' && named.get(name?.text)?.find(({ code }) => start <= code.start && code.end <= end);
+    const maker =
+      kind === 'fields' && named.get(name?.text)?.find(({ code }) => start <= code.start && code.end <= end);
     if (maker) calls.push({ caller: maker, weight: callee.calls });
     else if (calls.length === 0 && kind !== 'script') matcher.adopt(callee, byScript.get(callee.script.hash) ?? []);
   }

@@ -21,7 +21,11 @@ export function callTreeOf(graph: CallGraph, scale: number): CallTree {
   const nodes: Node[] = [root];
   const open: { parent: Node; callee: Activity; share: number; total: number }[] = [];
   const offerCallees = (parent: Node, caller: Activity | undefined, part: number) => {
-    const shares = rollups(graph.calledBy(caller), (same) => part * sum(same, ({ share }) => share), ({ callee }) => callee);
+    const shares = rollups(
+      graph.calledBy(caller),
+      (same) => part * sum(same, ({ share }) => share),
+      ({ callee }) => callee,
+    );
     for (const [callee, share] of shares) open.push({ parent, callee, share, total: share * totalOf(callee) });
     open.sort((a, b) => a.total - b.total).splice(0, Math.max(open.length - MOST_NODES, 0));
   };

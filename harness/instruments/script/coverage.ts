@@ -2,13 +2,12 @@
 import type { CDPSession, Protocol } from 'puppeteer-core';
 
 type Script = Protocol.Debugger.ScriptParsedEvent;
-type CallProfile = Protocol.Profiler.Profile;
 
 /** What one thread did between two marks. */
 export interface Period {
   counts: Protocol.Profiler.ScriptCoverage[];
   /** Sampled stacks, where causes are asked for. */
-  samples?: CallProfile;
+  samples?: Protocol.Profiler.Profile;
 }
 
 const HARNESS_URL = /^(framegate|pptr):/;

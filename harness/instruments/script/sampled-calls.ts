@@ -29,7 +29,10 @@ function tallySamples(activities: Activity[], threads: Samples[]): Map<Activity,
       if (script && !found.has(key)) {
         const line = lineNumber - script.startLine;
         const offset = (script.parsed.lineStarts[line] ?? 0) + columnNumber - (line === 0 ? script.startColumn : 0);
-        found.set(key, innermost(inScript, ({ code }) => code, offset));
+        found.set(
+          key,
+          innermost(inScript, ({ code }) => code, offset),
+        );
       }
       return found.get(key);
     };
@@ -54,10 +57,15 @@ function tallySamples(activities: Activity[], threads: Samples[]): Map<Activity,
 
 function contradicts(tally: Tally, callee: Activity, matched: Calls[]): boolean {
   const calls = matched.filter(({ caller }) => caller !== callee);
-  const shares = rollup(calls, (same) => sum(same, ({ weight }) => weight) / sum(calls, ({ weight }) => weight), ({ caller }) => caller);
+  const shares = rollup(
+    calls,
+    (same) => sum(same, ({ weight }) => weight) / sum(calls, ({ weight }) => weight),
+    ({ caller }) => caller,
+  );
   if (calls.length === 0) shares.set(undefined, 1);
   const samples = sum(tally.values());
-  const excess = ([caller, count]: [Activity | undefined, number]) => Math.max(count / samples - (shares.get(caller) ?? 0), 0);
+  const excess = ([caller, count]: [Activity | undefined, number]) =>
+    Math.max(count / samples - (shares.get(caller) ?? 0), 0);
   // Shares matter where the user's code calls a package. Elsewhere only a wrong caller does.
   const isEntry = callee.inPackage && [...tally.keys(), ...shares.keys()].some((caller) => caller && !caller.inPackage);
   const counted = [...tally].filter(([caller]) => isEntry || !shares.has(caller));
@@ -73,8 +81,12 @@ function callsFrom(caller: Activity | undefined, callee: Activity, weight: numbe
   if (total > 0) return named.map(({ statement, runs }) => ({ caller, statement, weight: (weight * runs) / total }));
   // An accessor is named without a call.
   const { source } = caller.script.parsed;
-  const mention = [...caller.statements.keys()].findLast(({ start, end }) => source.slice(start, end).includes(`.${callee.code.name?.text}`));
-  return [{ caller, statement: mention ?? least(sites, ({ runs }) => Math.abs(runs - callee.calls))?.statement, weight }];
+  const mention = [...caller.statements.keys()].findLast(({ start, end }) =>
+    source.slice(start, end).includes(`.${callee.code.name?.text}`),
+  );
+  return [
+    { caller, statement: mention ?? least(sites, ({ runs }) => Math.abs(runs - callee.calls))?.statement, weight },
+  ];
 }
 
 export function correctBySamples(callers: Callers, threads: Samples[]): void {
@@ -84,6 +96,9 @@ export function correctBySamples(callers: Callers, threads: Samples[]): void {
     const isEnough = sum(tally.values()) >= Math.max(FEWEST_SAMPLES, all * SMALLEST_SHARE);
     if (!isEnough || !contradicts(tally, callee, callers.get(callee) ?? [])) continue;
     const sampled = [...tally].filter(([, count]) => count > 0);
-    callers.set(callee, sampled.flatMap(([caller, count]) => callsFrom(caller, callee, count)));
+    callers.set(
+      callee,
+      sampled.flatMap(([caller, count]) => callsFrom(caller, callee, count)),
+    );
   }
 }

@@ -1,0 +1,95 @@
+import { sum } from 'd3-array';
+import type { Recorder } from '../../browser/instrument.js';
+import type { Session } from '../../browser/session.js';
+import { messageOf } from '../../model/errors.js';
+import type { LoadOptions } from '../../model/protocol.js';
+import { Coverage } from './coverage.js';
+import { type Execution, executionsIn, loadScripts } from './executions.js';
+import { dropPolls } from './polls.js';
+import { type Charge, chargesSchema, readingSchema, type Work } from './protocol.js';
+import type { Samples } from './sampled-calls.js';
+import { script } from './spec.js';
+
+const WASM_NOTE = 'It runs WebAssembly, whose work is not in scriptOps or allocations. Only times show a change in it.';
+
+/** Start-up, or the measured frames. */
+export interface Phase {
+  executions: Execution[];
+  builtIns: Work;
+  charges: Charge[];
+  samples: Samples[];
+}
+
+export interface Artifact {
+  options: LoadOptions;
+  startup: Phase;
+  frame: Phase;
+  frames: number;
+  notes: string[];
+}
+
+function samplesOf({ periods, scripts }: Coverage, period: number): Samples[] {
+  const profile = periods[period]?.samples;
+  return profile ? [{ profile, hashes: new Map([...scripts].map(([id, { hash }]) => [id, hash])) }] : [];
+}
+
+export async function record(session: Session, options: LoadOptions): Promise<Recorder<Artifact>> {
+  const { causes } = options;
+  const { client, page } = session.tab;
+  const { action, prepare, ready, settled, site } = session.planned;
+  const main = new Coverage(client, { isSampling: causes });
+  const workers: Coverage[] = [];
+  page.on('workercreated', (worker) => {
+    const coverage = new Coverage(worker.client, { isSampling: causes });
+    workers.push(coverage);
+    // A worker may end at any moment. One that has done anything is kept for us by the probe.
+    coverage.start().catch(() => {});
+  });
+  const pollsRunPageCode = dropPolls(client, main);
+  let pauses = ready !== undefined || settled !== undefined;
+  // V8 forgets whose a script was when its frame goes, and tells only at the time whether Puppeteer made it.
+  page.once('frameattached', () => void main.watchScripts({ pauses }).catch(() => {}));
+  await Promise.all([main.start(), (pauses || action || prepare) && main.watchScripts({ pauses })]);
+
+  const marks: Pick<Phase, 'builtIns' | 'charges'>[] = [];
+  const cut = async (isLast: boolean) => {
+    const cutWorker = (worker: Coverage) => worker.cut(marks.length, { isLast });
+    await session.tab.guard(
+      Promise.all([main.cut(marks.length, { isLast }), Promise.allSettled(workers.map(cutWorker))]),
+    );
+    const readings = session.readings(script.id, readingSchema);
+    const since = (part: keyof Work) => sum(readings, (each) => each[part]) - (marks[0]?.builtIns[part] ?? 0);
+    const charges = causes ? await session.ask(script.id, chargesSchema, 'takeCharges') : [];
+    marks.push({ builtIns: { ops: since('ops'), allocations: since('allocations') }, charges: charges.flat() });
+  };
+  let frames = 0;
+  return {
+    async mark(at) {
+      if (at === 'frame') frames++;
+      if (at === 'warm' || at === 'end') await cut(at === 'end');
+      // Pausing is slow, and a condition that only reads plain properties does not need it.
+      const isPlain =
+        !pollsRunPageCode() && !/[\w$\])]\s*(\?\.)?\(/.test(String(settled).replace(/^[^(=]*\(\s*\)/, ''));
+      if (!pauses || !(at === 'end' || (at === 'warm' && isPlain))) return;
+      pauses = false;
+      await main.watchScripts();
+    },
+    async collect() {
+      await session.tab.guard(main.watchScripts());
+      const threads = [main, ...workers];
+      const { scripts, unparsed } = await session.tab.guard(loadScripts(threads));
+      await session.tab.guard(main.stop());
+      const [startup, frame] = marks.map((mark, index) => ({
+        ...mark,
+        executions: executionsIn(index, threads, scripts),
+        samples: threads.flatMap((thread) => samplesOf(thread, index)),
+      })) as [Phase, Phase];
+      const notes = [...unparsed].map(
+        ([url, error]) =>
+          `${url ? site.fileOf(url) : 'A script made with eval'} cannot be parsed (${messageOf(error)}), so its work is not in scriptOps or allocations. The other scripts are counted.`,
+      );
+      if (threads.some(({ hasWebAssembly }) => hasWebAssembly)) notes.push(WASM_NOTE);
+      return { options, startup, frame, frames, notes };
+    },
+  };
+}
