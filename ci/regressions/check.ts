@@ -3,9 +3,10 @@
 import { cp, mkdtemp, readdir, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { group } from 'd3-array';
 import * as z from 'zod';
 import { $ } from 'zx';
-import type { Case, Measurement } from '../../harness/model/result.js';
+import type { Case, Finding, Measurement } from '../../harness/model/result.js';
 import { readResult } from '../../harness/store/results.js';
 import { PACKAGE_ROOT } from '../../harness/system/bundles.js';
 
@@ -18,9 +19,11 @@ const caseSchema = z.object({
   good: z.string(),
   bad: z.string(),
   api: z.string(),
-  signal: z.string(),
-  goodPerFrame: z.number(),
-  badPerFrame: z.number(),
+  /** A case shows either in how often a method is called, or in the causes that its `culprit` names. */
+  signal: z.string().optional(),
+  goodPerFrame: z.number().optional(),
+  badPerFrame: z.number().optional(),
+  culprit: z.string().optional(),
   metric: z.string(),
 });
 type Known = z.infer<typeof caseSchema>;
@@ -38,12 +41,25 @@ async function framegate(cwd: string, known: Known, [base, head]: string[], ...a
 }
 
 function sideChecks(known: Known, standing: 'good' | 'bad', side: Measurement | undefined): Checks {
-  const method = known.signal.replace(/.*\./, '');
+  const method = known.signal?.replace(/.*\./, '');
   return {
     [`${standing} version`]: [side?.versions?.[known.package], known[standing]],
     [`${standing} API`]: [side?.api, known.api],
-    [`${standing} ${method} a frame`]: [side && (side.calls.frame[method] ?? 0), known[`${standing}PerFrame`]],
+    ...(method && {
+      [`${standing} ${method} a frame`]: [side && (side.calls.frame[method] ?? 0), known[`${standing}PerFrame`]],
+    }),
   };
+}
+
+/** One of the names in a `culprit`, such as `getParameters`, must be among the first five causes. */
+function causeChecks({ culprit, package: name }: Known, finding: Finding | undefined): Checks {
+  if (culprit === undefined)
+    return { 'source line': [finding?.sites?.[0]?.file.startsWith(`node_modules/${name}/`), true] };
+  const { sites = [], objects = [], methods = [], parts = [] } = finding ?? {};
+  const lists = [sites, objects, methods, ...group(parts, ({ kind }) => kind).values()];
+  const first = JSON.stringify(lists.map((rows) => rows.slice(0, 5)));
+  const names = culprit.match(/\b\w+[A-Z]\w*|^\w+(?=\.)/g) ?? [];
+  return { [`${names.join(' or ')} among the first causes`]: [names.some((each) => first.includes(each)), true] };
 }
 
 const findingOn = (judged: Case | undefined, metric: string) =>
@@ -63,7 +79,7 @@ const TRIALS: Record<string, (cwd: string, known: Known) => Promise<{ stdout: st
     const checks: Checks = {
       'exit status': [exitCode, 1],
       [`${known.metric} fails`]: [finding?.fails, true],
-      'source line': [finding?.sites?.[0]?.file.startsWith(`node_modules/${known.package}/`), true],
+      ...causeChecks(known, finding),
       ...sideChecks(known, 'good', judged?.base),
       ...sideChecks(known, 'bad', judged?.head),
     };

@@ -37,10 +37,19 @@ function totalled(rows: Omit<Lead, 'share'>[], counts: number[], whole: number):
 /** A finding's leads, best first: the user's own lines, then objects, then callers such as the line that renders. */
 export function leadsOf(finding: Finding): Lead[] {
   const { sites = [], objects = [] } = finding;
-  const leads = (rows: Omit<Lead, 'share'>[], listed: { count: number }[]) => {
+  const leads = (rows: Omit<Lead, 'share'>[], listed: { count: number; via?: Location }[]) => {
     const counts = listed.map(({ count }) => count);
+    // A line's script work includes that of the package beneath it, which has rows too.
+    const apart = listed.filter(({ via }) => !via || !sites.some((site) => place(site) === place(via)));
     // Lists are cut short, so their sum may be less than the rise.
-    return totalled(rows, counts, Math.max(sum(counts), riseOf(finding) / 2));
+    return totalled(
+      rows,
+      counts,
+      Math.max(
+        sum(apart, ({ count }) => count),
+        riseOf(finding) / 2,
+      ),
+    );
   };
   const lines = sites.map(({ file, line, name, via }): Omit<Lead, 'share'> => {
     if (via) return { kind: 'caller', key: place(via), site: via, name, within: file };

@@ -91,6 +91,8 @@ const measurementSchema = z.object({
   series: z.record(z.string(), z.array(z.number())).optional(),
   /** The last frame that drew, counted from the start of warm-up, where the page stopped before the measured frames did. */
   stoppedAt: z.number().optional(),
+  /** How the page's largest script seems to have been built, such as "minified ES2020+". */
+  build: z.string().optional(),
   /** With `--explain`: script work by caller, for the flame graph. */
   callTree: callTreeSchema.optional(),
   /** With `--explain`: the passes of one frame, in order. */

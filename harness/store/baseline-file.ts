@@ -25,6 +25,7 @@ const entrySchema = settingsObject({
   madeWith: z.string(),
   rules: z.int().optional(),
   config: z.string().optional(),
+  build: z.string().optional(),
   picture: z.string().optional(),
   counts: z
     .record(metricName, z.union([z.number(), range], { error: 'Expected a number, or [lowest, highest]' }))
@@ -83,11 +84,14 @@ export function formatBaseline(references: ReadonlyMap<string, Reference>): stri
     format: FORMAT,
     cases: Object.fromEntries(
       sorted.map(([id, { madeWith = '', rules, config, measurement }]) => {
-        const { api, adapter, picture, metrics, unstable, calls } = measurement;
+        const { api, adapter, build, picture, metrics, unstable, calls } = measurement;
         const counts = Object.fromEntries(
           Object.entries(metrics).map(([metric, value]) => [metric, unstable?.[metric] ?? value]),
         );
-        return [id, { api, adapter, madeWith, rules, config, picture: picture && pictureKey(picture), counts, calls }];
+        return [
+          id,
+          { api, adapter, madeWith, rules, config, build, picture: picture && pictureKey(picture), counts, calls },
+        ];
       }),
     ),
     causes: Object.fromEntries(sorted.flatMap(([id, { causes }]) => (causes ? [[id, causes]] : []))),

@@ -32,7 +32,7 @@ function totalled<Cause>(rows: { cause: Cause; amount: number }[]): (Cause & { a
     .sort((a, b) => b.amount - a.amount);
 }
 
-function causesOf(located: Located[], name: Amount, frames: number): Required<Causes[string]> {
+function causesOf(located: Located[], name: Amount, frames: number): Required<Omit<Causes[string], 'code'>> {
   const rows = located.map((each) => ({ ...each, amount: each.charge.amounts[name] / frames }));
   const parts = (kind: 'program' | 'pass') =>
     rows.flatMap(({ charge, amount }) => (charge[kind] ? { cause: { kind, name: charge[kind] }, amount } : []));

@@ -11,7 +11,7 @@ export interface Period {
 }
 
 const HARNESS_URL = /^(framegate|pptr):/;
-const SAMPLE_MICROSECONDS = 250;
+const SAMPLE_MICROSECONDS = 1000;
 const PRECISE = { callCount: true, detailed: true };
 
 function isHarness({ url, stackTrace, executionContextAuxData }: Script): boolean {

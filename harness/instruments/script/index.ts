@@ -5,6 +5,7 @@ import type { MetricOf } from '../../model/instrument-spec.js';
 import type { SourceResolver } from '../../sources/source-maps.js';
 import { activitiesOf } from './activities.js';
 import { codeCauses, tableOf, userLinesOf } from './attribution.js';
+import { buildStyleOf } from './build-style.js';
 import { CallGraph } from './call-graph.js';
 import { matchCalls } from './call-matching.js';
 import { callTreeOf, cpuProfileOf } from './call-tree.js';
@@ -35,7 +36,9 @@ async function derive(artifact: Artifact, sources: SourceResolver): Promise<Deri
     'frame.allocations': totalOf(frame, 'allocations') / frames,
     'startup.scriptOps': totalOf(startup, 'ops'),
   };
-  if (!options.causes) return { metrics, notes };
+  const build = buildStyleOf(startup.executions);
+  const counted = { metrics, notes, ...(build && { build }) };
+  if (!options.causes) return counted;
 
   const [inStartup, inFrames] = [await study(startup, sources), await study(frame, sources)];
   const only = (code: CodeCause[]) => ({ sites: [], objects: [], code });
@@ -51,12 +54,13 @@ async function derive(artifact: Artifact, sources: SourceResolver): Promise<Deri
     },
     callTree: callTreeOf(inFrames[0], 1 / frames),
   };
-  return { metrics, notes, causes, ...profile };
+  return { ...counted, causes, ...profile };
 }
 
 export const instrument: Instrument<Artifact, Metric> = {
   load: 'shared',
   attach: record,
   derive,
+  keep: ({ build }) => (build ? { build } : {}),
   files: ({ callTree }) => callTree && { cpuprofile: JSON.stringify(cpuProfileOf(callTree)) },
 };
