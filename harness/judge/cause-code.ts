@@ -22,14 +22,14 @@ function shareOf({ kind, name, at, shape, amount }: CodeCause): Share {
   return { ...share, key: hash(`${shape}`), detail: hash(name + at.text.replace(/\s+/g, '')) };
 }
 
-const ownShareOf = (line: Line): Share => ({ ...shareOf({ ...line, amount: line.own }), group: 'own' });
+const ownShareOf = (line: Line): Share => ({ ...shareOf({ ...line, amount: line.ownOps ?? 0 }), group: 'own' });
 
 /** The largest lines and functions and, for those lines that call packages, the part that is their own. */
 export function digestCode(code: CodeCause[], limit: number): string {
   const lines = code.filter(isLine);
   const listed = encodeShares(lines.map(shareOf), limit / 2);
   const keys = new Set(decodeShares(listed).listed.map(({ key }) => key));
-  const callers = lines.filter((line) => line.own < line.amount && keys.has(shareOf(line).key));
+  const callers = lines.filter((line) => line.ownOps && keys.has(shareOf(line).key));
   const functions = code.filter((cause) => !isLine(cause));
   return [listed, encodeShares(callers.map(ownShareOf), limit), encodeShares(functions.map(shareOf), limit)]
     .filter(Boolean)
@@ -58,7 +58,7 @@ export function codeRows(code: CodeCause[], digest: string): CallSite[] {
   );
   const rows = new Map<string, CallSite & { isLine: boolean }>();
   for (const { cause, count } of grown.filter((each) => each.count > 0)) {
-    if (isLine(cause) && cause.own < cause.amount && doesNoMore(cause, base)) continue;
+    if (isLine(cause) && cause.ownOps && doesNoMore(cause, base)) continue;
     const callers = isLine(cause) ? [] : cause.callers;
     const via = greatest(callers, ({ at, amount }) => Math.min(amount, ofLines.get(placeOf(at)) ?? 0))?.at;
     const { file, line } = cause.at;

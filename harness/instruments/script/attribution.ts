@@ -53,7 +53,8 @@ export function codeCauses(
   const statements = [...lines].map(([owner, { activity, at, shape, own, inPackage }]): CodeCause => {
     const amount = (own[part] + (inPackage ? 0 : (beneath.get(owner) ?? 0))) * scale;
     const cause = { name: activity.name, at, shape, amount };
-    return inPackage ? { ...cause, kind: 'function', callers: [] } : { ...cause, kind: 'line', own: own[part] * scale };
+    const ownOps = beneath.has(owner) ? own.ops * scale : undefined;
+    return inPackage ? { ...cause, kind: 'function', callers: [] } : { ...cause, kind: 'line', ownOps };
   });
   const functions = graph.activities
     .filter(({ inPackage }) => inPackage)
@@ -67,7 +68,7 @@ export function codeCauses(
       const shape = activity.code.steps.reduce((mixed, { statement }) => (mixed + statement.shape) | 0, 0);
       return { kind: 'function', name: activity.name, at: activity.at, shape, amount, callers };
     });
-  return [...statements, ...functions].filter(({ amount }) => amount > 0);
+  return [...statements, ...functions].filter((cause) => cause.amount > 0 || (cause.kind === 'line' && cause.ownOps));
 }
 
 /** A row for each function of the user's, with the package code beneath it, and for package code that runs by itself. */

@@ -1,7 +1,8 @@
 // Who called whom, worked out from the exact counts of calls and of functions, and from their names. Unlike a
 // profiler's samples, that is the same on every load. `sampled-calls.ts` overrules it where it is plainly wrong.
-import { group, least, sum } from 'd3-array';
+import { group, sort, sum } from 'd3-array';
 import { type Activity, holds, innermost } from './activities.js';
+import type { Span } from './parse.js';
 import type { Statement, Step } from './script-model.js';
 
 /** Calls of one function from one statement. Without a caller, the browser made them. */
@@ -21,6 +22,8 @@ export interface CallSite {
   left: number;
 }
 
+const MOST_CANDIDATES = 20;
+const LONGEST_SEARCHED = 300;
 /** What is handed to these is called by the browser. */
 const SCHEDULERS = /^(request\w+|set(Timeout|Interval)|queueMicrotask|addEventListener|then|catch|finally)$/;
 
@@ -100,18 +103,45 @@ class Matcher {
     return above.has(callee);
   }
 
-  /** A function that nothing calls by name: a callback, or one that a package picks from a table. */
-  adopt(callee: Activity, sites: CallSite[]): void {
-    const { start, parent } = callee.code;
-    const passers = sites.filter(({ caller, call }) => caller.code === parent && holds(call, start));
-    const passer = innermost(passers, ({ call }) => call, start);
-    if (passer && SCHEDULERS.test(passer.call.name ?? '')) return;
-    const open =
-      callee.inPackage && !passer ? sites.filter((site) => site.caller.inPackage && site.left >= callee.calls) : [];
-    const distance = (site: CallSite) => Math.abs(site.call.start - start) * (site.left === callee.calls ? 1 : 10);
-    const site = passer ?? least(open, distance);
-    if (site && !this.isBeneath(site.caller, callee)) this.link(site, callee, callee.calls);
+  /** Links a function that nothing calls by name to the likeliest of these that is not beneath it. */
+  adopt(callee: Activity, candidates: Omit<Calls, 'weight'>[]): void {
+    const found = candidates.slice(0, MOST_CANDIDATES).find(({ caller }) => caller && !this.isBeneath(caller, callee));
+    if (found)
+      this.callers.get(callee)?.push({ caller: found.caller, statement: found.statement, weight: callee.calls });
   }
+}
+
+const textOf = ({ script }: Activity, { start, end }: Span) =>
+  end - start > LONGEST_SEARCHED ? '' : script.parsed.source.slice(start, end);
+
+/** For a getter or setter: the statements that name it, the nearest in count first. */
+function usersOf(accessor: Activity, activities: Activity[]): Omit<Calls, 'weight'>[] | undefined {
+  const { name } = accessor.code;
+  const kind = name && /\b([gs]et) #?$/.exec(textOf(accessor, { start: Math.max(name.at - 6, 0), end: name.at }))?.[1];
+  if (!kind || !/^\w+$/.test(name.text)) return undefined;
+  const use = new RegExp(`\\.${name.text}\\b${kind === 'set' ? '\\s*([-+*/]?=[^=]|\\+\\+|--)' : ''}`);
+  const users = activities.flatMap((caller) => {
+    const runs = new Map(caller.code.steps.map(({ statement }, index) => [statement, caller.runs[index] ?? 0]));
+    return [...runs].flatMap(([statement, count]) =>
+      count > 0 && use.test(textOf(caller, statement)) ? { caller, statement, count } : [],
+    );
+  });
+  return sort(users, ({ count }) => Math.abs(count - accessor.calls));
+}
+
+/** For a callback: the calls that it is handed to. For one that a package picks from a table: the open calls near it. */
+function likelyCallers(callee: Activity, sites: CallSite[]): CallSite[] {
+  const { start, parent, name, isMethod } = callee.code;
+  const mention = name && !isMethod && /^\w{3,}$/.test(name.text) && new RegExp(`[(,|] ?${name.text}\\s*[,)]`);
+  const passers = sites.filter(({ caller, call }) =>
+    mention ? mention.test(textOf(caller, call)) : caller.code === parent && holds(call, start),
+  );
+  if (passers.length > 0 || !callee.inPackage) {
+    const [passer] = sort(passers, ({ call }) => call.end - call.start);
+    return passer && !SCHEDULERS.test(passer.call.name ?? '') ? [passer] : [];
+  }
+  const open = sites.filter(({ caller, left }) => caller.inPackage && left >= callee.calls);
+  return sort(open, ({ call, left }) => Math.abs(call.start - start) * (left === callee.calls ? 1 : 10));
 }
 
 export function matchCalls(activities: Activity[]): Callers {
@@ -128,7 +158,12 @@ export function matchCalls(activities: Activity[]): Callers {
     const maker =
       kind === 'fields' && named.get(name?.text)?.find(({ code }) => start <= code.start && code.end <= end);
     if (maker) calls.push({ caller: maker, weight: callee.calls });
-    else if (calls.length === 0 && kind !== 'script') matcher.adopt(callee, byScript.get(callee.script.hash) ?? []);
+    else if (calls.length === 0 && kind !== 'script') {
+      matcher.adopt(
+        callee,
+        usersOf(callee, activities) ?? likelyCallers(callee, byScript.get(callee.script.hash) ?? []),
+      );
+    }
   }
   return matcher.callers;
 }

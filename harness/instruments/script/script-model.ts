@@ -116,6 +116,8 @@ class Builder {
     let holder: AnyNode | undefined;
     for (let depth = last; depth > 0; depth--) {
       const [child, parent] = [path[depth] as AnyNode, path[depth - 1] as AnyNode];
+      // V8 does not tell whether a default value was needed, and `options = {}` seldom is.
+      if (parent.type === 'AssignmentPattern' && child === parent.right) return;
       at = loopBodyOf(parent, child)?.start ?? at;
       const isOutermost = isFunction(parent) || parent.type === 'PropertyDefinition';
       if (isOutermost || isStatement(child, parent)) holder ??= child;

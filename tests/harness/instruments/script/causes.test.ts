@@ -42,7 +42,7 @@ beforeAll(async () => {
     'harmless.js': APP,
     'rebuilt.js': APP,
     'framegate.config.js': smallConfig(
-      `targets: ['changed.js', 'harmless.js', 'rebuilt.js'], instruments: { heap: false }`,
+      `targets: ['changed.js', 'harmless.js', 'rebuilt.js'], instruments: { heap: false, 'gpu-work': false }`,
     ),
   });
   expect((await project.framegate('run', '--counts-only', '--update')).status).toBe(0);

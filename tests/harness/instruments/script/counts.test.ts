@@ -7,7 +7,7 @@ import { createProject } from '../../../support/project.js';
 // And `new` (1), the constructor's entry (1), its write (1) and its field (1).
 const HOT = `
   class Point { y = 2; constructor(x) { this.x = x; } }
-  function area(point) { return point.x * point.y; }
+  function area(point, unused = []) { return point.x * point.y; }
   function work() { let sum = 0; for (let i = 0; i < 200000; i++) sum += area(new Point(i)); return sum; }`;
 /** Besides the loop, `work` has its call and its entry. */
 const HOT_COST = { ops: 200000 * 13 + 2, allocations: 200000 };
@@ -55,7 +55,7 @@ beforeAll(async () => {
   const project = createProject({
     ...Object.fromEntries(Object.entries(PAGES).map(([name, html]) => [`${name}.html`, html])),
     'framed-work.js': HOT + EVERY_FRAME,
-    'framegate.config.js': smallConfig(`targets: [${targets}], instruments: { heap: false }`),
+    'framegate.config.js': smallConfig(`targets: [${targets}], instruments: { heap: false, 'gpu-work': false }`),
   });
   const { status, stdout, stderr } = await project.framegate('run', '--counts-only');
   expect(status, stdout + stderr).toBe(0);
