@@ -36,10 +36,12 @@ export function digestCode(code: CodeCause[], limit: number): string {
     .join(' ');
 }
 
-/** Whether a line only stands above a package that got dearer: it does as much itself as it did. */
-function doesNoMore(line: Line, base: Shares): boolean {
-  const { key, amount } = ownShareOf(line);
-  return base.listed.some((old) => old.group === 'own' && old.key === key && old.amount === amount);
+/** The lines that only stand above a package that got dearer: they do no more themselves than they did. */
+function unchangedCallers(code: CodeCause[], base: Shares): Set<CodeCause> {
+  const callers = code.filter(isLine).filter(({ ownOps }) => ownOps);
+  const listed = base.listed.filter(({ group }) => group === 'own');
+  const growth = growthOf(callers.map(ownShareOf), { listed, remainders: new Map() }, false);
+  return new Set(callers.filter((_, index) => growth[index] === 0));
 }
 
 /** The user's lines that do more, with the package work beneath them, and then the packages' functions that grew. */
@@ -56,9 +58,10 @@ export function codeRows(code: CodeCause[], digest: string): CallSite[] {
     (same) => sum(same, ({ count }) => count),
     ({ cause }) => placeOf(cause.at),
   );
+  const unchanged = unchangedCallers(code, base);
   const rows = new Map<string, CallSite & { isLine: boolean }>();
   for (const { cause, count } of grown.filter((each) => each.count > 0)) {
-    if (isLine(cause) && cause.ownOps && doesNoMore(cause, base)) continue;
+    if (unchanged.has(cause)) continue;
     const callers = isLine(cause) ? [] : cause.callers;
     const via = greatest(callers, ({ at, amount }) => Math.min(amount, ofLines.get(placeOf(at)) ?? 0))?.at;
     const { file, line } = cause.at;

@@ -28,7 +28,7 @@ const CHANGED = APP.replace(
   'function pick() {\n  items.indexOf(-1);\n  raycaster.intersect(items);\n}\nfunction draw',
 )
   .replace('draw(); }', 'draw(); pick(); }')
-  .replaceAll('hover', 'mouseOver')
+  .replaceAll('draw', 'show')
   .replace('render(items);', '// All of them.\n  render(\n    items,\n  );');
 const HARMLESS = CHANGED.replace(' pick(); }', ' }');
 
@@ -85,8 +85,8 @@ test("charges package code to the user's functions in the profile, which adds up
   const { profile, head } = cases.changed;
   expect(profile.script.slice(0, 3)).toEqual([
     { name: 'pick', value: 13_006, site: { file: 'changed.js', line: lineOf(CHANGED, 'function pick') } },
-    expect.objectContaining({ name: 'mouseOver', value: 12_004 }),
-    expect.objectContaining({ name: 'draw', value: 6004 }),
+    expect.objectContaining({ name: 'hover', value: 12_004 }),
+    expect.objectContaining({ name: 'show', value: 6004 }),
   ]);
   expect(profile.script.reduce((sum, { value }) => sum + value, 0)).toBe(head.metrics['frame.scriptOps']);
   expect(profile.allocations.map(({ value }) => value)).toEqual([1000, 1000]);
