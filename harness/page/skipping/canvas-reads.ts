@@ -7,14 +7,19 @@ import { Contents, canvasContents, readOut } from './images/contents.js';
 const CONTEXTS_2D = ['CanvasRenderingContext2D.prototype', 'OffscreenCanvasRenderingContext2D.prototype'];
 const GL_UPLOADS = ['texImage2D', 'texSubImage2D', 'texImage3D', 'texSubImage3D'];
 
+function isForeignCanvas(source: unknown): boolean {
+  if (source instanceof Object || typeof source !== 'object' || source === null) return false;
+  return 'getContext' in source;
+}
+
 /** Watches every way in which a page can get at the pixels of a canvas, other than through its own context. */
 export function watchCanvasReads(pixels: PixelDemand): void {
   const placeholders = new WeakSet<object>();
   const read = (source: unknown) => {
     const contents = pixels.canvases.get(source as Canvas);
     if (contents instanceof Contents) readOut([contents], pixels, !observation.paused);
-    // What a placeholder shows was drawn in another realm, or some frames ago.
-    else if (placeholders.has(source as object)) pixels.miss(0);
+    // How stale these are is known only to the realm that draws them.
+    else if (placeholders.has(source as object) || isForeignCanvas(source)) pixels.miss(0);
   };
   const watch = (path: string, name: string, sourceOf: (self: unknown, args: unknown[]) => unknown) =>
     patch<unknown, unknown[], unknown>(

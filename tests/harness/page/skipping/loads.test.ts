@@ -19,8 +19,12 @@ function isPainted() {
   gl.readPixels(0, 0, 64, 64, gl.RGBA, gl.UNSIGNED_BYTE, bytes);
   return bytes.includes(255);
 }
+function shows(image) {
+  const flat = new OffscreenCanvas(64, 64).getContext('2d');
+  flat.drawImage(image, 0, 0, 64, 64);
+  return flat.getImageData(0, 0, 64, 64).data.includes(255);
+}
 ${body}`;
-const OFFSCREEN = 'new OffscreenCanvas(64, 64)';
 
 /** By name: how many loads it takes, and its script. */
 const PAGES = {
@@ -35,19 +39,20 @@ const PAGES = {
   ],
   'throws-on-blank': [2, script("loop(() => { move(); if (frame === 6 && !isPainted()) throw new Error('blank'); });")],
   'invalid-draw': [1, script('loop(() => { move(); if (frame === 6) gl.drawArrays(77, 0, 3); });')],
+  'frame-read-by-parent': [
+    2,
+    script(
+      'loop(() => { move(); if (frame === 6 && shows(canvas)) paint(2); });',
+      "document.body.appendChild(document.createElement('iframe')).contentDocument.createElement('canvas')",
+    ),
+  ],
   worker: [2, "new Worker(new URL('./reader.js', import.meta.url), { type: 'module' });"],
 };
 const project = createProject({
   'painter.js': PAINTER,
   'reader.js': script(
-    `const flat = ${OFFSCREEN}.getContext('2d');
-    loop(() => {
-      move();
-      if (frame !== 6) return;
-      flat.drawImage(canvas.transferToImageBitmap(), 0, 0);
-      if (flat.getImageData(0, 0, 64, 64).data.includes(255)) paint(2);
-    });`,
-    OFFSCREEN,
+    'loop(() => { move(); if (frame === 6 && shows(canvas.transferToImageBitmap())) paint(2); });',
+    'new OffscreenCanvas(64, 64)',
   ),
   ...Object.fromEntries(Object.entries(PAGES).map(([name, [, source]]) => [`${name}.js`, source])),
   'framegate.config.js': leanConfig(`targets: [
