@@ -1,3 +1,5 @@
+import type { CountMetric } from '../../harness/instruments/metrics.js';
+
 /** Replaces `from` in a file with `to`, in which `$&` stands for `from`. */
 export type Change = [file: string, from: string, to: string];
 
@@ -8,7 +10,7 @@ export interface App {
   name: string;
   packages: Record<string, string>;
   /** Each is planted by itself, among all the harmless edits. */
-  mistakes: { kind: Kind; what: string; change: Change }[];
+  mistakes: { kind: Kind; metric: CountMetric; what: string; change: Change }[];
   harmless: Change[];
 }
 

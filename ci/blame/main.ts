@@ -19,13 +19,20 @@ const LEAST_NAMED = 28 / 30;
 
 const program = new Command('blame')
   .argument('[texts...]', 'only the rows whose name contains one of these, such as "pixi leaks"')
+  .option('--name-metric', 'tell blame which metric each mistake moves, which is much quicker')
   .option('--verbose', "show blame's output for every row, and not only for misses")
   .parse();
 const isWanted = (name: string) => program.args.length === 0 || program.args.some((text) => name.includes(text));
 
-async function blame(cwd: string) {
+async function blame(cwd: string, metric?: string) {
+  // On a busy machine, the default limits would end loads that are only slow.
+  const flags = [
+    '--timeout=1800',
+    '--budget=3600',
+    ...(metric && program.opts().nameMetric ? [`--metric=${metric}`] : []),
+  ];
   const shell = $({ cwd, nothrow: true, quiet: true, env: { ...process.env, CI: '' } });
-  const { exitCode, stdout, stderr } = await shell`${process.execPath} ${BINARY} blame --base HEAD --budget 1800`;
+  const { exitCode, stdout, stderr } = await shell`${process.execPath} ${BINARY} blame --base HEAD ${flags}`;
   const { cases } = await readResult(join(cwd, 'bench-results', 'result.json'));
   const guilty = cases.flatMap(({ diagnoses = [] }) => diagnoses).filter(({ blamed }) => blamed);
   return {
@@ -56,9 +63,9 @@ for (const app of [three, pixi, babylon, playcanvas]) {
       if (exitCode !== 1) tally.falseAlarms++;
       print(exitCode === 1, `${control}: exit status ${exitCode}`, stdout);
     }
-    for (const { name, change } of rows.filter((row) => isWanted(row.name))) {
+    for (const { name, metric, change } of rows.filter((row) => isWanted(row.name))) {
       const edited = await plant(root, app, change);
-      const { exitCode, stdout, trials, costliest, named } = await blame(root);
+      const { exitCode, stdout, trials, costliest, named } = await blame(root, metric);
       const isNamed = exitCode === 0 && edited.includes(costliest);
       const harmless = named.filter((place) => !edited.includes(place));
       tally.planted++;

@@ -10,15 +10,27 @@ export const babylon: App = {
     ['page.js', '    advance(drone);', '    // The rules move it, and the mesh follows.\n$&'],
   ],
   mistakes: [
-    { kind: 'calls', what: 'clones for instances', change: ['page.js', 'body.createInstance(', 'body.clone('] },
-    { kind: 'calls', what: 'more drones', change: ['rules.js', 'DRONES = 12', 'DRONES = 60'] },
+    {
+      kind: 'calls',
+      metric: 'frame.draws',
+      what: 'clones for instances',
+      change: ['page.js', 'body.createInstance(', 'body.clone('],
+    },
+    {
+      kind: 'calls',
+      metric: 'frame.vertices',
+      what: 'more drones',
+      change: ['rules.js', 'DRONES = 12', 'DRONES = 60'],
+    },
     {
       kind: 'script',
+      metric: 'frame.scriptOps',
       what: 'bounds refreshed every frame',
       change: ['page.js', '    mesh.position.set', '    mesh.refreshBoundingInfo();\n$&'],
     },
     {
       kind: 'garbage',
+      metric: 'frame.allocations',
       what: 'vectors made every frame',
       change: [
         'page.js',
@@ -28,6 +40,7 @@ export const babylon: App = {
     },
     {
       kind: 'leaks',
+      metric: 'frame.heapKept',
       what: 'a trail that is never cut',
       change: [
         'page.js',
@@ -37,16 +50,19 @@ export const babylon: App = {
     },
     {
       kind: 'shaders',
+      metric: 'frame.shaderOps',
       what: 'a bump map',
       change: ['page.js', '\n  const drones =', '  floor.material.bumpTexture = floor.material.diffuseTexture;\n$&'],
     },
     {
       kind: 'pixels',
+      metric: 'frame.fragments',
       what: 'supersampling',
       change: ['page.js', '  const scene =', '  engine.setHardwareScalingLevel(0.5);\n$&'],
     },
     {
       kind: 'loading',
+      metric: 'startup.loadBytes',
       what: 'a larger level file',
       change: ['page.js', "loadLevel('level')", "loadLevel('all-levels')"],
     },

@@ -1,5 +1,5 @@
 export default {
-  frames: { warmup: 8, measure: 8 },
+  frames: { warmup: 5, measure: 12 },
   viewport: { width: 96, height: 96 },
   targets: [{ target: 'page.js', name: 'game', ready: 'document.body.dataset.ready' }],
 };
