@@ -1,16 +1,10 @@
 import { posix } from 'node:path';
 import { unescape as decodePath } from 'node:querystring';
-import {
-  FlattenMap,
-  isIgnored,
-  LEAST_UPPER_BOUND,
-  originalPositionFor,
-  sourceContentFor,
-  type TraceMap,
-} from '@jridgewell/trace-mapping';
+import { encodedMappings, FlattenMap, isIgnored, sourceContentFor, type TraceMap } from '@jridgewell/trace-mapping';
 import type { SourceLine } from '../model/causes.js';
 import { messageOf } from '../model/errors.js';
 import { isPackagePath } from '../model/package-paths.js';
+import { Mappings } from './mappings.js';
 import { looksBuilt, type Script, scriptsIn, splitLines, textAt } from './script-text.js';
 
 export interface Sources {
@@ -34,6 +28,7 @@ interface ServedFile {
 
 interface LoadedMap {
   map: TraceMap;
+  mappings: Mappings;
   /** What the map's sources are relative to. */
   url: string;
   originals: Map<string, Promise<string[] | undefined>>;
@@ -85,19 +80,18 @@ export class SourceResolver {
     if (!loaded) return generated;
 
     const firstColumn = line === script.line ? script.column : 1;
-    const needle = { line: line - script.line + 1, column: Math.max(column - firstColumn, 0) };
-    const before = originalPositionFor(loaded.map, needle);
-    const found = before.source ? before : originalPositionFor(loaded.map, { ...needle, bias: LEAST_UPPER_BOUND });
-    if (!found.source) return generated;
-    const { source } = found;
+    const found = loaded.mappings.originOf(line - script.line, Math.max(column - firstColumn, 0));
+    const source = loaded.map.resolvedSources[found?.source ?? -1];
+    if (!found || !source) return generated;
+    const name = loaded.map.names[found.name];
     const { file, inPackage } = place(sourcePath(source, this.sources.fileOf(loaded.url)));
     const original = await cached(loaded.originals, source, () => this.readOriginal(loaded, source));
     return {
       file,
-      line: found.line,
-      text: original ? textAt(original, found.line, found.column + 1) : generated.text,
+      line: found.line + 1,
+      text: original ? textAt(original, found.line + 1, found.column + 1) : generated.text,
       inPackage: inPackage || generated.inPackage || isIgnored(loaded.map, source),
-      ...(found.name ? { name: found.name } : {}),
+      ...(name ? { name } : {}),
     };
   }
 
@@ -122,9 +116,7 @@ export class SourceResolver {
       const json = inline ? await (await fetch(link)).text() : await this.sources.read(url);
       if (json === undefined) throw new Error(`${link} is missing`);
       const map = new FlattenMap(json);
-      // Mappings are decoded on first use, and a fault in them belongs here.
-      originalPositionFor(map, { line: 1, column: 0 });
-      return { map, url, originals: new Map() };
+      return { map, mappings: new Mappings(encodedMappings(map)), url, originals: new Map() };
     } catch (error) {
       const { file, inPackage } = place(this.sources.fileOf(scriptUrl));
       const fault = `The source map of ${file} cannot be read (${messageOf(error)}), so lines refer to built code. Build it again with source maps, and serve them with it.`;
