@@ -3,7 +3,7 @@
 import type { AstNode, FunctionPrototypeNode, Program } from '@shaderfrog/glsl-parser/ast/index.js';
 import { generate, parser } from '@shaderfrog/glsl-parser/index.js';
 import * as z from 'zod';
-import { isEs3, type MeteredGlsl } from '../model/glsl.js';
+import { type GlslRequest, isEs3, type MeteredGlsl } from '../model/glsl.js';
 import type { ShaderRequest } from '../model/protocol.js';
 import type { Weights } from '../model/weights.js';
 import { fromParserDialect, toParserDialect } from './dialect.js';
@@ -36,9 +36,12 @@ function addFixedCosts({ name, cost, calls }: Overload, costs: Map<string, numbe
   for (const { callee } of calls) addFixedCosts(callee, costs);
 }
 
-export function instrumentGlsl(request: ShaderRequest, weights: Weights): MeteredGlsl {
-  const { source, stage, macros } = requestSchema.parse(request);
-  const { code, directives } = toParserDialect(source, macros);
+function instrumentCode(
+  code: string,
+  directives: string[],
+  stage: GlslRequest['stage'],
+  weights: Weights,
+): MeteredGlsl {
   const { program }: Program = parser.parse(code, { quiet: true, stage });
 
   const scope = new Scope();
@@ -74,6 +77,18 @@ export function instrumentGlsl(request: ShaderRequest, weights: Weights): Metere
   }
   const reported = reachable.map(({ overloads }) => overloads.map(({ index }) => index));
   const wrap = stage === 'vertex' ? wrapVertex : wrapFragment;
-  const body = wrap(parts.join(''), { isEs3: isEs3(source), counters: functions.all.length, reported });
+  const body = wrap(parts.join(''), { isEs3: isEs3(directives.join('\n')), counters: functions.all.length, reported });
   return { functions: names, source: [...directives, fromParserDialect(body)].join('\n'), discards };
+}
+
+/** An engine's shaders often differ only in macros that they do not use. */
+const results = new Map<string, MeteredGlsl>();
+
+export function instrumentGlsl(request: ShaderRequest, weights: Weights): MeteredGlsl {
+  const { source, stage, macros } = requestSchema.parse(request);
+  const { code, directives } = toParserDialect(source, macros);
+  const key = JSON.stringify([code, directives, stage, weights]);
+  const result = results.get(key) ?? instrumentCode(code, directives, stage, weights);
+  results.set(key, result);
+  return result;
 }
