@@ -1,7 +1,9 @@
 import { evidenceFor } from '../harness/judge/diagnoses.js';
 import { place } from '../harness/judge/leads.js';
 import type { Case, Diagnosis, Finding } from '../harness/model/result.js';
-import { describeFinding, movementOf, plainLine, ratioOf } from './wording.js';
+import { describeFinding, movementOf, plainLine, ratioOf, relativeChange } from './wording.js';
+
+const LONG_FIGURE = 10_000;
 
 /** A diagnosis's message, less the line that it starts with: reports set that apart, as a link or in colour. */
 export function sentenceOf({ message, site }: Diagnosis): string {
@@ -26,7 +28,10 @@ export function evidenceOf(diagnosis: Diagnosis, each: Case): Finding[] {
 
 /** "frame.draws 120 → 150" */
 export function briefly(finding: Finding, each: Case): string {
-  const [movement, ratio] = [movementOf(finding), ratioOf(finding, each)];
+  const { base = 0, head } = finding;
+  const movement = movementOf(finding);
+  // Two long figures are hard to compare by eye.
+  const ratio = ratioOf(finding, each) ?? (base >= LONG_FIGURE ? relativeChange(base, head) : undefined);
   return movement ? `${finding.metric} ${movement}${ratio ? `, ${ratio}` : ''}` : finding.message.replace(/\.$/, '');
 }
 

@@ -24,9 +24,11 @@ export function listLines(items: string[], width: number, most: number): Line[] 
   return [];
 }
 
-function diagnosisLines(diagnosis: Diagnosis, each: Case, width: number, evidenceRows: number): Line[] {
+function diagnosisLines(diagnosis: Diagnosis, each: Case, width: number, room: number, evidenceRows: number): Line[] {
   const at = diagnosis.site ? plainLine(place(diagnosis.site)) : '';
-  const sentence = clip(plainLine(sentenceOf(diagnosis)), 3 * (width - 20));
+  // The case, its metrics and the count of other causes take a row each.
+  const sentenceRows = Math.min(room - 3, 6);
+  const sentence = clip(plainLine(sentenceOf(diagnosis)), Math.max(40, sentenceRows * (width - 20) - at.length));
   const [[indent = '', first = ''] = [], ...rest] = hanging(at ? `${at}  ${sentence}` : sentence, 4, width);
   const start = typeof first === 'string' ? first : first.text;
   const lead = start.startsWith(at) ? [styled('cyan', at), start.slice(at.length)] : [start];
@@ -46,7 +48,7 @@ export function failureLines([each, ...others]: [Case, ...Case[]], width: number
   ).map(([, ...rest]) => ['    ', ...rest]);
   const told = (count: number, evidenceRows: number): Line[] => [
     [styled('red', `✗ ${each.id}`)],
-    ...diagnoses.slice(0, count).flatMap((diagnosis) => diagnosisLines(diagnosis, each, width, evidenceRows)),
+    ...diagnoses.slice(0, count).flatMap((diagnosis) => diagnosisLines(diagnosis, each, width, room, evidenceRows)),
     ...(count < diagnoses.length
       ? [[styled('dim', `    …and ${plural(diagnoses.length - count, 'more cause')} in the report`)]]
       : []),

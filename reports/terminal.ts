@@ -79,7 +79,11 @@ export function terminalReport(run: Run, options: TerminalOptions): string {
   const height = (...parts: Line[][]) => heightOf(parts.flat(), width);
   const isLoneFailure = cases.length === 1 && run.verdict === 'fail';
   const caveats = timeCaveats(run).map((caveat) => [styled(run.environment.busy ? 'yellow' : 'dim', caveat)]);
-  const showsTimes = tables || run.verdict === 'pass' || cases.some((each) => each.timing);
+  const showsTimes =
+    tables ||
+    run.verdict === 'pass' ||
+    run.environment.busy ||
+    cases.some(({ findings }) => findings.some(({ kind }) => kind === 'timing'));
   const closing = [...(showsTimes ? caveats : []), ...closingLines(run, options)];
   const opening = sides && !isLoneFailure ? block([[styled('dim', `Base: ${sides.base}   Head: ${sides.head}`)]]) : [];
 

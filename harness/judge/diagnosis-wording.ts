@@ -24,16 +24,18 @@ function describeRise(finding: Finding): string {
   return `${describeAmount(metric, riseOf(finding), true)}${WHEN[metric.split('.')[0] ?? ''] ?? ''}`;
 }
 
-function describeLead({ kind, name, within = '', site, share }: Lead, quoted: string): string {
+function describeLead({ kind, name, within = '', site, share, nameShare = share }: Lead, quoted: string): string {
   if (!name || (kind === 'line' && share > 0.95 && quoted.includes(name))) return '';
-  const part = share > 0.95 ? '' : `${Math.round(100 * share)}% of it `;
+  const part = nameShare > 0.95 ? '' : `${Math.round(100 * nameShare)}% of it `;
   if (kind === 'object') return `, ${part}from ${name}${site ? ', which is added here' : ''}`;
   const owner = /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(within)?.[1];
   return `, ${part}in ${owner ? `${owner}'s ` : ''}\`${name}\``;
 }
 
 function describePart({ parts: [first] = [] }: Finding): string {
-  return first ? `; the largest part is in ${first.kind} ${first.name}` : '';
+  return first
+    ? `; the largest part is in ${first.name.startsWith(first.kind) ? '' : `${first.kind} `}${first.name}`
+    : '';
 }
 
 /** A backtick would end the quotation, so the code is cut there. */

@@ -48,7 +48,8 @@ function isNear({ lead }: Part, other: Part): boolean {
 
 /** Whether the two grew in step: by about the same factor, or one by a few for each of the other. */
 function isInStep(part: Part, founder: Part): boolean {
-  const factor = growthOf(part) / growthOf(founder);
+  // A count that anything moves is spread over many lines, so it is the whole of it that keeps step.
+  const factor = growthOf(kindsOf(part) ? part : { ...part, lead: undefined }) / growthOf(founder);
   const isWarmUp = isStartup(part) && !kindsOf(part);
   if (factor <= 1.25 && (factor >= 0.5 || isWarmUp)) return true;
   const [few = 0, many = 0] = [amountOf(part), amountOf(founder)].sort((a, b) => a - b);

@@ -16,51 +16,47 @@ export interface Lead {
   within?: string;
   /** Its part of the finding's rise, from 0 to 1. */
   share: number;
+  /** The part that `name` alone has. */
+  nameShare?: number;
 }
 
 export const place = ({ file, line }: Location) => `${file}:${line}`;
 export const riseOf = ({ base = 0, head = 0 }: Finding) => head - base;
 
+type Row = Omit<Lead, 'share'> & { count: number };
+
 /** Rows are largest first, so the first of each key stands for it. */
-function totalled(rows: Omit<Lead, 'share'>[], counts: number[], whole: number): Lead[] {
-  const shared = rows.map((row, index) => ({ ...row, share: (counts[index] ?? 0) / whole }));
-  return rollups(
-    shared,
-    (same) => ({ ...(same[0] as Lead), share: sum(same, ({ share }) => share) }),
-    ({ key }) => key,
-  )
+function totalled(rows: Row[], rise: number): Lead[] {
+  const listed = sum(rows, ({ count }) => count);
+  // Lists are cut short, so their sum may be less than the rise.
+  const whole = Math.max(listed, rise / 2);
+  const leadOf = (same: Row[]): Lead => {
+    const { count, ...first } = same[0] as Row;
+    return { ...first, share: sum(same, (row) => row.count) / whole, nameShare: count / Math.max(listed, rise) };
+  };
+  return rollups(rows, leadOf, ({ key }) => key)
     .map(([, lead]) => lead)
     .filter(({ key, share }) => key !== '' && share > 0)
     .sort((a, b) => b.share - a.share);
 }
 
+/** A line's script work includes that of the package beneath it, which has rows too. Whichever did most stays. */
+function withoutOverlap(rows: Row[]): Row[] {
+  const total = (key: string, kind: Lead['kind']) =>
+    sum(rows, (row) => (row.key === key && row.kind === kind ? row.count : 0));
+  return rows.filter(({ key, kind }) => (kind === 'caller') === 2 * total(key, 'caller') >= total(key, 'line'));
+}
+
 /** A finding's leads, best first: the user's own lines, then objects, then callers such as the line that renders. */
 export function leadsOf(finding: Finding): Lead[] {
   const { sites = [], objects = [] } = finding;
-  const leads = (rows: Omit<Lead, 'share'>[], listed: { count: number; via?: Location }[]) => {
-    const counts = listed.map(({ count }) => count);
-    // A line's script work includes that of the package beneath it, which has rows too.
-    const apart = listed.filter(({ via }) => !via || !sites.some((site) => place(site) === place(via)));
-    // Lists are cut short, so their sum may be less than the rise.
-    return totalled(
-      rows,
-      counts,
-      Math.max(
-        sum(apart, ({ count }) => count),
-        riseOf(finding) / 2,
-      ),
-    );
-  };
-  const lines = sites.map(({ file, line, name, via }): Omit<Lead, 'share'> => {
-    if (via) return { kind: 'caller', key: place(via), site: via, name, within: file };
-    return { kind: 'line', key: isPackagePath(file) ? '' : place({ file, line }), site: { file, line }, name };
+  const lines = sites.map(({ file, line, name, via, count }): Row => {
+    if (via) return { kind: 'caller', key: place(via), site: via, name, within: file, count };
+    return { kind: 'line', key: isPackagePath(file) ? '' : place({ file, line }), site: { file, line }, name, count };
   });
-  const things = objects.map(({ name, site }) => ({
-    kind: 'object' as const,
-    key: site ? place(site) : name,
-    site,
-    name,
-  }));
-  const all = [...leads(lines, sites), ...leads(things, objects)];
+  const things = objects.map(
+    (object): Row => ({ ...object, kind: 'object', key: object.site ? place(object.site) : object.name }),
+  );
+  const all = [withoutOverlap(lines), things].flatMap((rows) => totalled(rows, riseOf(finding)));
   return (['line', 'object', 'caller'] as const).flatMap((kind) => all.filter((lead) => lead.kind === kind));
 }

@@ -4,7 +4,8 @@ const THREE_DIGITS = numberFormat({ maximumSignificantDigits: 3 });
 
 export function formatNumber(value: number): string {
   // Adding zero turns -0 into 0.
-  return (Math.abs(value) < 1 ? THREE_DIGITS : TWO_DECIMALS).format(value + 0);
+  const size = Math.abs(value);
+  return (size < 1 ? THREE_DIGITS : TWO_DECIMALS).format((size < 10_000 ? value : Math.round(value)) + 0);
 }
 
 export function formatBytes(bytes: number): string {

@@ -33,12 +33,14 @@ function changeOf(each: Case, metric: string): Child {
 }
 
 export function tiles(each: Case): Child {
+  // A figure that wrapped would read as two.
+  const figure = (text: string) => h('b', text.length > 9 ? 'long' : '', text);
   const items = mainMetrics([each], false).map((metric) =>
     h(
       'div',
       { class: 'card', title: meaningOf(metric) },
       h('dt', {}, metric),
-      h('dd', {}, formatValue(metric, each.head?.metrics[metric] ?? 0), changeOf(each, metric)),
+      h('dd', {}, figure(formatValue(metric, each.head?.metrics[metric] ?? 0)), changeOf(each, metric)),
     ),
   );
   return items.length > 0 && h('dl', 'tiles', items);

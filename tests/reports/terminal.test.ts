@@ -97,7 +97,12 @@ const notes = [wordy('One'), wordy('Two')];
 
 it.each([undefined, { base: 'origin/main', head: 'HEAD' }])('fails one case in 15 rows, whatever fails', (sides) => {
   const findings = METRIC_NAMES.filter(isGatedCount).map((metric, index) => {
-    const site = { file: `src/systems/part-${index % 9}.ts`, line: 40 * index, count: 1001 + 37 * index, name: 'work' };
+    const site = {
+      file: `src/systems/part-${index % 9}.ts`,
+      line: 40 * index,
+      count: 1001 + 37 * index,
+      name: wordy('work').repeat(3),
+    };
     return rise(metric, 10 ** (index % 6), 10 ** (index % 6) + site.count, { sites: [site] });
   });
   const slower = { kind: 'timing', fails: true, metric: 'time.frame', message: 'Slower.', base: 4, head: 9 };

@@ -120,6 +120,26 @@ it("quotes the user's code, and names the package's function", () => {
   );
 });
 
+it("names the package's function for a line whose count includes it, with that function's own share", () => {
+  const sites = [at(27, 1200, 'frame'), engine(27, 720, 'getParameters'), engine(27, 480, 'getProgram')];
+  expect(diagnose([rise('frame.allocations', 9, 1209, { sites })])[0].message).toMatch(
+    /^page\.js:27: 1,200 more allocations a frame, 60% of it in three's `getParameters`\.$/,
+  );
+});
+
+it('keeps added objects apart from a busy loop, and with the script work that they bring', () => {
+  const sites = [at(30, 9000, 'think'), at(50, 6000, 'frame'), engine(50, 6000, 'projectObject')];
+  expect(causesOf(fences[0], rise('frame.scriptOps', 20_000, 35_000, { sites }))).toEqual([
+    [30, 'scriptOps'],
+    [10, 'draws', 'scriptOps'],
+  ]);
+});
+
+it("leads with the calling line when the object is one of the engine's own", () => {
+  const causes = { sites: [engine(28, 50, 'drawElements')], objects: [{ name: 'convolution', count: 50 }] };
+  expect(causesOf(rise('startup.draws', 10, 60, causes))).toEqual([[28, 'draws']]);
+});
+
 it('puts a slower time down to the counts that rose, and drops it once it is accepted', () => {
   const counted = withFindings(sampleCase('a', {}), fences.slice(0, 1));
   const timed = withFindings(counted, [slower]);
