@@ -31,15 +31,16 @@ function diagnosisOf(group: Group, causes: Causes): Diagnosis {
   // A line from start-up only set the work up, so the frame's own line is told even if it calls a package.
   const isSetUp = own?.finding.metric?.startsWith('startup.') && own.lead?.kind === 'line' && founder.lead?.site;
   const told = (isSetUp ? founder : own) ?? group.find(({ lead }) => lead?.site) ?? founder;
-  // An object that no line of the user's added is less use than the line that had it drawn.
-  const lead = [told.lead, ...told.known].find((it) => it?.site) ?? told.lead;
+  const lead = told.lead ?? told.known.find(({ site }) => site);
+  // An object that no line of the user's added is told from the line that had it drawn.
+  const site = lead?.site ?? told.known.find((it) => it.site)?.site;
   // Warm-up frames repeat a frame's rise, and may be all that the user's line is on the stack of.
   const isWarmUp = told.finding.metric === founder.finding.metric?.replace(/^frame\./, 'startup.');
   const leading = isWarmUp && lead?.kind === 'caller' ? founder : told;
   return {
-    message: describeCause(leading.finding, lead, lead?.site && codeAt(causes, lead.site)),
+    message: describeCause(leading.finding, lead, site, site && codeAt(causes, site)),
     metrics: [...new Set([leading, ...group].flatMap(({ finding }) => finding.metric ?? []))],
-    ...(lead?.site && { site: lead.site }),
+    ...(site && { site }),
   };
 }
 

@@ -2,7 +2,7 @@ import { formatValue } from '../instruments/metric-format.js';
 import { metricInfo } from '../instruments/metrics.js';
 import { formatRatio } from '../model/format.js';
 import type { Finding } from '../model/result.js';
-import { type Lead, place, riseOf } from './leads.js';
+import { type Lead, type Location, place, riseOf } from './leads.js';
 
 const WHEN: Record<string, string> = { frame: ' a frame', startup: ' at start-up', teardown: ' after teardown' };
 const LONGEST_QUOTE = 60;
@@ -46,8 +46,8 @@ export function quotation(code: string): string {
 }
 
 /** One sentence, which starts with the user's line where there is one. `code` is the text of that line. */
-export function describeCause(finding: Finding, lead: Lead | undefined, code = ''): string {
+export function describeCause(finding: Finding, lead: Lead | undefined, site: Location | undefined, code = ''): string {
   const quoted = quotation(code);
   const what = `${describeRise(finding)}${lead ? describeLead(lead, quoted) : ''}${describePart(finding)}.`;
-  return lead?.site ? `${place(lead.site)}${quoted}: ${what}` : what;
+  return site ? `${place(site)}${quoted}: ${what}` : what;
 }

@@ -137,7 +137,9 @@ it('keeps added objects apart from a busy loop, and with the script work that th
 
 it("leads with the calling line when the object is one of the engine's own", () => {
   const causes = { sites: [engine(28, 50, 'drawElements')], objects: [{ name: 'convolution', count: 50 }] };
-  expect(causesOf(rise('startup.draws', 10, 60, causes))).toEqual([[28, 'draws']]);
+  expect(diagnose([rise('startup.draws', 10, 60, causes)])).toMatchObject([
+    { message: 'page.js:28: 50 more draws at start-up, from convolution.', site: { line: 28 } },
+  ]);
 });
 
 it('puts a slower time down to the counts that rose, and drops it once it is accepted', () => {
