@@ -7,7 +7,7 @@ import type { Case, Finding, Params } from '../model/result.js';
 import { explain } from './causes.js';
 import { findVanished, type Judges, judgeCounts, judgeStability } from './counts.js';
 import { reviseDiagnoses } from './diagnoses.js';
-import { type Anchors, expectedMetrics, findUnmeasured, judgeExpectations } from './expectations.js';
+import { type Anchors, expectedMetrics, findUnmeasured, judgeExpectations, selectChecks } from './expectations.js';
 import { rankFindings } from './ranking.js';
 
 export interface Subject {
@@ -62,10 +62,11 @@ function withCauses(finding: Finding, { causes }: Counts, reference: Reference |
 
 /** Judges one case's counts and picture against its expectations and, if it has one, its reference. */
 export function judgeCase(subject: Subject, counts: Counts, reference: Reference | undefined, judging: Judging): Case {
-  const { id, scenario, params, kind, checks } = subject;
+  const { id, scenario, params, kind } = subject;
   const { tolerances, anchors, instruments, accepts = () => false } = judging;
   const head = counts.measurement;
   const base = reference?.measurement;
+  const { checks, notes: unjudged } = selectChecks(subject.checks, instruments);
   const checked = { params, checks, measurement: head };
 
   const moved = base
@@ -88,12 +89,12 @@ export function judgeCase(subject: Subject, counts: Counts, reference: Reference
 
   const vanished = base && findVanished(head, base, instruments);
   const error =
-    findUnmeasured(checked, instruments) ??
+    findUnmeasured(checked) ??
     (vanished && !accepts('vanished')
       ? `${vanished}, so it cannot be judged. If that is intended, run with --update.`
       : undefined);
   const switched = base && base.api !== head.api ? [`It drew with ${base.api} before, and now with ${head.api}.`] : [];
-  const notes = [...counts.notes, ...switched];
+  const notes = [...counts.notes, ...unjudged, ...switched];
   const headline = expectedMetrics(checks);
   const judged: Case = {
     id,

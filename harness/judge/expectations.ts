@@ -1,3 +1,4 @@
+import { group } from 'd3-array';
 import { formatValue } from '../instruments/metric-format.js';
 import { metricInfo } from '../instruments/metrics.js';
 import { exceeds, type Range, rangeOf } from '../model/counts.js';
@@ -63,16 +64,28 @@ export function judgeExpectations(checked: Checked, anchors: Anchors): Finding[]
   return checked.checks.flatMap((check) => judgeCheck(check, checked, anchors) ?? []);
 }
 
-/** Why an expectation cannot be judged: what it names was not measured. */
-export function findUnmeasured({ checks, measurement }: Checked, instruments: Judges): string | undefined {
+/** The instrument that a check needs, if the config switches it off. */
+function missingInstrument(check: Check, instruments: Judges): string | undefined {
+  const needed = 'metric' in check ? metricInfo(check.metric)?.instrument : 'picture';
+  return instruments.some(({ id }) => id === needed) ? undefined : needed;
+}
+
+/** Sets aside the checks whose instrument the config switches off, with a note for each such instrument. */
+export function selectChecks(all: readonly Check[], instruments: Judges): { checks: Check[]; notes: string[] } {
+  const byMissing = group(all, (check) => missingInstrument(check, instruments));
+  const notes = [...byMissing].flatMap(([id, checks]) => {
+    const subjects = new Set(checks.map((check) => ('metric' in check ? check.metric : 'the picture')));
+    return id ? `Expectations on ${[...subjects].join(', ')} are not judged: the config switches off \`${id}\`.` : [];
+  });
+  return { checks: byMissing.get(undefined) ?? [], notes };
+}
+
+/** Why an expectation cannot be judged: what it names was not measured, though its instrument is on. */
+export function findUnmeasured({ checks, measurement }: Checked): string | undefined {
   const metric = expectedMetrics(checks).find((name) => !(name in measurement.metrics));
   if (metric !== undefined) {
-    const { instrument, needs = 'The notes say why' } = metricInfo(metric) ?? {};
-    const why = !instruments.some(({ id }) => id === instrument)
-      ? `The config switches off its instrument, \`${instrument}\``
-      : metric.startsWith('teardown.')
-        ? 'Only a scenario that returns `dispose` has it'
-        : needs;
+    const { needs = 'The notes say why' } = metricInfo(metric) ?? {};
+    const why = metric.startsWith('teardown.') ? 'Only a scenario that returns `dispose` has it' : needs;
     return `An expectation names ${metric}, which was not measured. ${why}.`;
   }
   const needsPicture = checks.some(({ kind }) => kind === 'samePictureOver');

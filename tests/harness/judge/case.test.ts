@@ -47,6 +47,22 @@ test('an expectation of what was not measured is an error, whatever is accepted'
   expect(judge({}, undefined, { accepts, checks: AT_MOST_2 }).verdict).toBe('error');
 });
 
+test('an expectation whose instrument is switched off is left unjudged with a note, and the rest are judged', () => {
+  const checks = [
+    { kind: 'atMost', metric: 'frame.scriptOps', bound: 100 },
+    { kind: 'flatOver', metric: 'frame.allocations', over: 'n', group: 'row' },
+    { kind: 'equals', metric: 'frame.allocations', bound: 0 },
+    { kind: 'samePictureOver', over: 'n', group: 'pictures' },
+    ...AT_MOST_2,
+  ];
+  const notes = [
+    'Expectations on frame.scriptOps, frame.allocations are not judged: the config switches off `script`.',
+    'Expectations on the picture are not judged: the config switches off `picture`.',
+  ];
+  expect(judge(draws(2), draws(2), { checks })).toMatchObject({ verdict: 'pass', headline: ['frame.draws'], notes });
+  expect(judge(draws(3), undefined, { checks })).toMatchObject({ verdict: 'fail', notes });
+});
+
 test("an instrument's own rule is heard only when there is a reference", () => {
   const finding = { kind: 'picture', fails: true, message: 'Changed.' };
   const instruments = [{ id: 'picture', judge: () => [finding] }];

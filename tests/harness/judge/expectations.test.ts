@@ -61,11 +61,10 @@ test('samePictureOver allows one pixel in a hundred', () => {
 });
 
 test.each([
-  [{ metric }, 'calls', undefined],
-  [{ metric: 'frame.clears' }, 'picture', expect.stringContaining('switches off its instrument, `calls`')],
-  [{ metric: 'teardown.objectsKept' }, 'calls', expect.stringContaining('returns `dispose`')],
-  [{ metric: 'startup.nodeBuilds' }, 'calls', expect.stringContaining('startup.nodeBuilds, which was not measured')],
-  [{ kind: 'samePictureOver' }, 'calls', expect.stringContaining('no picture to compare')],
-])('says whether %j can be judged with %s on', (check, id, why) => {
-  expect(findUnmeasured({ params: {}, checks: [check], measurement: drawing(1) }, [{ id }])).toEqual(why);
+  [{ metric }, undefined],
+  [{ metric: 'teardown.objectsKept' }, expect.stringContaining('returns `dispose`')],
+  [{ metric: 'startup.nodeBuilds' }, expect.stringContaining('startup.nodeBuilds, which was not measured')],
+  [{ kind: 'samePictureOver' }, expect.stringContaining('no picture to compare')],
+])('says whether %j can be judged', (check, why) => {
+  expect(findUnmeasured({ params: {}, checks: [check], measurement: drawing(1) })).toEqual(why);
 });
