@@ -10,8 +10,9 @@ import { metering } from './metering.js';
 import { planted } from './planted.js';
 import { reportSize } from './report-size.js';
 import { scaling } from './scaling.js';
+import { scriptModel } from './script-model.js';
 import { againstSpector } from './spector.js';
-import { overhead, repeatability, suite, unchanged } from './speed.js';
+import { overhead, repeatability, slowPage, suite, unchanged } from './speed.js';
 import { againstTachometer } from './tachometer.js';
 import { equalBusy, equalIdle, equalScript, heavierScript, heavierShader, tenPercent } from './verdicts.js';
 import { type Figure, Workbench } from './workbench.js';
@@ -22,7 +23,9 @@ const BENCHMARKS: Record<string, (bench: Workbench) => Promise<Figure[]>> = {
   repeatability,
   planted,
   overhead,
+  'slow-page': slowPage,
   metering,
+  'script-model': scriptModel,
   scaling,
   report: reportSize,
   spector: againstSpector,

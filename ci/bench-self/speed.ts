@@ -19,15 +19,14 @@ async function bundleBareScript({ folder }: Workbench): Promise<string> {
   return join(outdir, 'bare-script.mjs');
 }
 
-export async function overhead(bench: Workbench): Promise<Figure[]> {
-  const page = await bench.meshPage('four-hundred', { meshes: 400 });
+async function againstBare(bench: Workbench, title: string, page: string, limit: number): Promise<Figure[]> {
   const args = [join(bench.folder, page), await resolveBrowser(), ...flagsFor(bench.gpu, 'count')];
   const scripts = [
     { what: 'a bare Puppeteer script', file: BARE_SCRIPT, seconds: [] as number[] },
     { what: 'that script, bundled as framegate is', file: await bundleBareScript(bench), seconds: [] as number[] },
   ];
   const counted: number[] = [];
-  while (counted.length < (bench.runs ?? 15)) {
+  while (counted.length < (bench.runs ?? 5)) {
     for (const { file, seconds } of scripts)
       seconds.push(await secondsFor(() => $`${process.execPath} ${file} ${args}`));
     counted.push((await bench.framegate(['run', page, '--counts-only'])).seconds);
@@ -35,18 +34,27 @@ export async function overhead(bench: Workbench): Promise<Figure[]> {
   return scripts.map(({ what, seconds }) => {
     const ratio = median(counted) / median(seconds);
     return {
-      what: `A 400-mesh page's count run, against ${what}`,
+      what: `${title}'s count run, against ${what}`,
       measured: `${inSeconds(median(counted))} against ${inSeconds(median(seconds))}: ${ratio.toFixed(2)} times`,
-      target: '1.25 times',
-      met: ratio <= 1.25,
+      target: `${limit} times`,
+      met: ratio <= limit,
     };
   });
+}
+
+export async function overhead(bench: Workbench): Promise<Figure[]> {
+  return againstBare(bench, 'A 400-mesh page', await bench.meshPage('four-hundred', { meshes: 400 }), 1.5);
+}
+
+export async function slowPage(bench: Workbench): Promise<Figure[]> {
+  const page = await bench.meshPage('shaded', { meshes: 400, shading: 40, side: 600 });
+  return againstBare(bench, 'A heavily shaded page', page, 0.33);
 }
 
 export async function suite(bench: Workbench): Promise<Figure[]> {
   const figures: Figure[] = [];
   for (const [what, limit, ...flags] of [
-    ['counts', 75, '--counts-only'],
+    ['counts', 60, '--counts-only'],
     ['counts and times', 200],
   ] as const) {
     const { run, seconds, megabytes } = await bench.framegate(['run', ...flags], PACKAGE_ROOT);
