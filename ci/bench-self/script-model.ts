@@ -19,14 +19,22 @@ export async function scriptModel(bench: Workbench): Promise<Figure[]> {
     await bench.write('changes.scenario.ts', scenario);
     return (await bench.framegate(['run', ...flags])).run;
   };
-  const [base, ...changes] = (await runWith('script', { warmup: 2, measure: 4 }, '--counts-only')).cases as [Case, ...Case[]];
+  const [base, ...changes] = (await runWith('script', { warmup: 2, measure: 4 }, '--counts-only')).cases as [
+    Case,
+    ...Case[],
+  ];
   const timed: Run[] = [];
   while (timed.length < (bench.runs ?? 3)) timed.push(await runWith('load', { warmup: 60, measure: 30 }));
 
-  const timeOf = ({ id }: Case) => median(timed.map(({ cases }) => cases.find((each) => each.id === id)?.head?.metrics['time.cpu'] ?? Number.NaN));
+  const timeOf = ({ id }: Case) =>
+    median(timed.map(({ cases }) => cases.find((each) => each.id === id)?.head?.metrics['time.cpu'] ?? Number.NaN));
   const opsOf = ({ head }: Case) => head?.metrics['frame.scriptOps'] ?? Number.NaN;
   const failsGate = ({ head }: Case) =>
-    !!head && !!base.head && judgeCounts(head, base.head, { kind: 'page', tolerances: {} }).some(({ fails, metric }) => fails && metric?.startsWith('frame.'));
+    !!head &&
+    !!base.head &&
+    judgeCounts(head, base.head, { kind: 'page', tolerances: {} }).some(
+      ({ fails, metric }) => fails && metric?.startsWith('frame.'),
+    );
   const slower = changes.filter((each) => timeOf(each) >= MUST_FAIL * timeOf(base));
   const caught = slower.filter(failsGate).length;
   return [
@@ -35,7 +43,15 @@ export async function scriptModel(bench: Workbench): Promise<Figure[]> {
       what: String(each.params.change),
       measured: `operations ${formatRatio(opsOf(each) / opsOf(base))}, time ${formatRatio(timeOf(each) / timeOf(base))}; ${failsGate(each) ? 'fails' : 'passes'}`,
     })),
-    { what: 'Rank correlation of operations and time', measured: sampleRankCorrelation(changes.map(opsOf), changes.map(timeOf)).toFixed(2) },
-    { what: 'Changes of +25% in time that the script counts fail', measured: `${caught} of ${slower.length}`, target: 'all', met: caught === slower.length },
+    {
+      what: 'Rank correlation of operations and time',
+      measured: sampleRankCorrelation(changes.map(opsOf), changes.map(timeOf)).toFixed(2),
+    },
+    {
+      what: 'Changes of +25% in time that the script counts fail',
+      measured: `${caught} of ${slower.length}`,
+      target: 'all',
+      met: caught === slower.length,
+    },
   ];
 }

@@ -1,9 +1,10 @@
 // How often `compare` is right: on equal work, on a real 10%, and on a heavier shader.
+import { isDeepStrictEqual } from 'node:util';
 import { mean, median, sampleStandardDeviation } from 'simple-statistics';
 import { metricInfo } from '../../harness/instruments/metrics.js';
 import { formatRatio } from '../../harness/model/format.js';
 import { whileBusy } from '../busy.js';
-import { countsOf, type Figure, inSeconds, type MeshPage, type Workbench } from './workbench.js';
+import { type Figure, inSeconds, type MeshPage, type Workbench } from './workbench.js';
 
 export interface Verdict {
   slower: string[];
@@ -15,10 +16,7 @@ export interface Verdict {
   seconds: number;
   pairs: number;
   ratios: Record<string, number>;
-  hasEqualCounts: boolean;
-  /** How many frames the last pair timed. */
-  frames: number;
-  notes: string[];
+  hasEqualCalls: boolean;
 }
 
 /** Compares two pages `runs` times at the default budget. With `swap`, they change sides each time. */
@@ -47,9 +45,7 @@ export async function compareRepeatedly(
       seconds,
       pairs: Math.max(...timing.map(([, { pairs }]) => pairs)),
       ratios: Object.fromEntries(timing.map(([metric, { ratio }]) => [metric, ratio])),
-      hasEqualCounts: countsOf(judged.base) === countsOf(judged.head),
-      frames: judged.head?.series?.['time.frame']?.length ?? 0,
-      notes: judged.notes ?? [],
+      hasEqualCalls: isDeepStrictEqual(judged.base?.calls, judged.head?.calls),
     });
     const each = timing.map(
       ([metric, { verdict, ratio, pairs }]) => `${metric} ${formatRatio(ratio)} ${verdict} (${pairs})`,
@@ -69,7 +65,7 @@ export function describeVerdicts(verdicts: Verdict[], metric = 'time.frame'): st
   return `${alarmsIn(verdicts)} of ${verdicts.length}; median ${seconds}, ${sampled}, ${metric} ${ratio}`;
 }
 
-/** `slower` takes ten pairs, so a run whose budget ended sooner shows nothing about false alarms. */
+/** A small `slower` takes ten pairs, so a run whose budget ended sooner shows little about false alarms. */
 const couldAlarm = ({ pairs, isSettled }: Verdict) => pairs >= 10 || isSettled;
 
 /** The mean ratio of each gated time, give or take two standard errors. */
@@ -113,14 +109,14 @@ export async function tenPercent(bench: Workbench): Promise<Figure[]> {
   return [{ what: '10% more meshes called `slower`', measured: describeVerdicts(verdicts), target: '19 of 20', met }];
 }
 
-const SCRIPT_PAGE = { meshes: 5, steps: 100_000 };
+export const SCRIPT_PAGE = { meshes: 5, steps: 100_000 };
 
 export async function heavierScript(bench: Workbench): Promise<Figure[]> {
   const verdicts = await compareRepeatedly(bench, [SCRIPT_PAGE, { ...SCRIPT_PAGE, steps: 115_000 }], bench.runs ?? 3);
   const named = verdicts.filter(({ blamed }) => blamed === 'simulate').length;
-  const met = named === verdicts.length && verdicts.every((each) => each.hasEqualCounts && each.seconds <= 60);
+  const met = named === verdicts.length && verdicts.every((each) => each.hasEqualCalls && each.seconds <= 60);
   const measured = `${describeVerdicts(verdicts, 'time.cpu')}; the function named in ${named}`;
-  return [{ what: '15% more script with identical counts called `slower`', measured, target: 'within 60 s', met }];
+  return [{ what: '15% more script with identical calls called `slower`', measured, target: 'within 60 s', met }];
 }
 
 export async function equalScript(bench: Workbench): Promise<Figure[]> {
@@ -134,8 +130,8 @@ export async function heavierShader(bench: Workbench): Promise<Figure[]> {
   const page = bench.gpu === 'hardware' ? { meshes: 200, side: 2048, shading: 1000 } : { meshes: 200, shading: 10 };
   const verdicts = await compareRepeatedly(bench, [page, { ...page, shading: page.shading * 1.5 }], bench.runs ?? 3);
   const measured = describeVerdicts(verdicts, 'time.gpu');
-  const met = verdicts.every(({ slower, hasEqualCounts }) => hasEqualCounts && slower.includes('time.gpu'));
+  const met = verdicts.every(({ slower, hasEqualCalls }) => hasEqualCalls && slower.includes('time.gpu'));
   return [
-    { what: 'A heavier fragment shader with identical counts called `slower`', measured, target: 'every time', met },
+    { what: 'A heavier fragment shader with identical calls called `slower`', measured, target: 'every time', met },
   ];
 }

@@ -1,10 +1,12 @@
-// Checks that apps on real engines, installed from the npm registry, give the same counts on every run.
+// Checks that apps on real engines, installed from the npm registry, pass on their own baseline on every run, with the same
+// graphics calls. It lists any other count that differed at all.
 // Run it with: node dist/ci/engines/main.js [names…]
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import * as z from 'zod';
 import { $ } from 'zx';
+import { metricInfo } from '../../harness/instruments/metrics.js';
 import type { Case } from '../../harness/model/result.js';
 import { Cache } from '../../harness/revisions/cache.js';
 import { readResult } from '../../harness/store/results.js';
@@ -20,7 +22,7 @@ const program = new Command('engines')
   .argument('[names...]', `any of: ${APPS.map(({ name }) => name).join(', ')}`)
   .option('--runs <count>', 'how many runs must agree', '5')
   .option('--frames <count>', 'warm-up frames, and measured frames of a page left alone', '30')
-  .option('--busy', 'keep every core busy meanwhile')
+  .option('--busy', 'keep every core busy during every other run')
   .option('--keep', 'keep each project, with its last report')
   .parse();
 const parsed = z
@@ -58,13 +60,17 @@ function countsOf(cases: Case[]): Map<string, string> {
   );
 }
 
-function differences(runs: Case[][]): string[] {
+function differences(runs: Case[][]): { isOfCalls: boolean; text: string }[] {
   const counts = runs.map(countsOf);
   return [...new Set(counts.flatMap((each) => [...each.keys()]))].flatMap((name) => {
-    const values = counts.map((each) => each.get(name) ?? 'none');
-    return new Set(values).size > 1 ? `${name}: ${values.join(' / ')}` : [];
+    const values = new Set(counts.map((each) => each.get(name) ?? 'none'));
+    const instrument = metricInfo(name.split(' ').at(-1) ?? '')?.instrument ?? 'calls';
+    return values.size > 1 ? { isOfCalls: instrument === 'calls', text: `${name}: ${[...values].join(' / ')}` } : [];
   });
 }
+
+const failures = (cases: Case[]) =>
+  cases.flatMap(({ id, findings }) => findings.flatMap(({ fails, message }) => (fails ? `${id}: ${message}` : [])));
 
 function untrue(claims: Claims | undefined, cases: Case[]): string[] {
   const [alone, action] = [false, true].map((has) => cases.find(({ params }) => 'action' in params === has));
@@ -82,8 +88,16 @@ async function check(app: App): Promise<string[]> {
   const root = await makeProject(app, cache, { frames: flags.frames, tiles: tiles.origin });
   try {
     const runs: Case[][] = [];
-    while (runs.length < flags.runs) runs.push(await framegate(root, ...(app.fault && !runs[0] ? ['--update'] : [])));
-    const misses = [...differences(runs), ...runs.flatMap((cases) => untrue(app.claims ?? draws, cases))];
+    while (runs.length < flags.runs) {
+      const run = () => framegate(root, ...(runs.length === 0 ? ['--update'] : []));
+      runs.push(await (flags.busy && runs.length % 2 === 1 ? whileBusy(run) : run()));
+    }
+    const differing = differences(runs);
+    for (const { isOfCalls, text } of differing) if (!isOfCalls) console.log(`  differed: ${text}`);
+    const misses = [
+      ...differing.flatMap(({ isOfCalls, text }) => (isOfCalls ? text : [])),
+      ...runs.flatMap((cases) => [...failures(cases), ...untrue(app.claims ?? draws, cases)]),
+    ];
     if (!app.fault) return misses;
     const entry = join(root, app.entry);
     await writeFile(entry, (await readFile(entry, 'utf8')).replace(app.fault.from, app.fault.to));
@@ -95,8 +109,10 @@ async function check(app: App): Promise<string[]> {
 }
 
 for (const app of chosen.length > 0 ? chosen : APPS) {
-  const misses = await (flags.busy ? whileBusy(() => check(app)) : check(app)).catch((error: Error) => [error.message]);
-  console.log(misses.length > 0 ? `✗ ${app.name}` : `✓ ${app.name}: the same counts in ${flags.runs} runs`);
+  const misses = await check(app).catch((error: Error) => [error.message]);
+  console.log(
+    misses.length > 0 ? `✗ ${app.name}` : `✓ ${app.name}: no failure, and the same calls, in ${flags.runs} runs`,
+  );
   for (const miss of new Set(misses)) console.log(`    ${miss}`);
   if (misses.length > 0) process.exitCode = 1;
 }

@@ -1,4 +1,4 @@
-// A plain three.js scene of MESHES turning boxes. SHADING adds fragment work and STEPS script work; neither changes a count.
+// A plain three.js scene of MESHES turning boxes. SHADING adds fragment work and STEPS script work; neither changes a call.
 import * as THREE from 'three';
 
 declare const MESHES: number;

@@ -37,7 +37,10 @@ const CHANGES: Record<string, Change> = {
     for (const mesh of meshes) mesh.material = (mesh.material as THREE.Material).clone();
     return undefined;
   },
-  'material-needs-update': ({ meshes }) => () => Object.assign(meshes[0]?.material ?? {}, { needsUpdate: true }),
+  'material-needs-update':
+    ({ meshes }) =>
+    () =>
+      Object.assign(meshes[0]?.material ?? {}, { needsUpdate: true }),
   'empty-groups': ({ scene }) => void scene.add(...list(1000, () => new THREE.Group())),
   raycasts: using(
     () => new THREE.Raycaster(),
@@ -47,11 +50,22 @@ const CHANGES: Record<string, Change> = {
         return caster.intersectObjects(meshes);
       }),
   ),
-  'bounding-boxes': ({ meshes }) => () => meshes.map((mesh) => new THREE.Box3().setFromObject(mesh)),
-  'find-by-name': ({ scene }) => () => list(100, () => scene.getObjectByName('missing')),
-  'pairwise-distances': ({ meshes }) => () =>
-    meshes.filter((a) => meshes.some((b) => a !== b && a.position.distanceToSquared(b.position) < 1e-6)),
-  'cloned-vectors': ({ meshes }) => () => meshes.map(({ position }) => position.clone().add(new THREE.Vector3(1))),
+  'bounding-boxes':
+    ({ meshes }) =>
+    () =>
+      meshes.map((mesh) => new THREE.Box3().setFromObject(mesh)),
+  'find-by-name':
+    ({ scene }) =>
+    () =>
+      list(100, () => scene.getObjectByName('missing')),
+  'pairwise-distances':
+    ({ meshes }) =>
+    () =>
+      meshes.filter((a) => meshes.some((b) => a !== b && a.position.distanceToSquared(b.position) < 1e-6)),
+  'cloned-vectors':
+    ({ meshes }) =>
+    () =>
+      meshes.map(({ position }) => position.clone().add(new THREE.Vector3(1))),
   'new-geometry': () => () => new THREE.SphereGeometry(1, 32, 16),
   'vertex-normals': using(
     () => new THREE.PlaneGeometry(1, 1, 48, 48),
