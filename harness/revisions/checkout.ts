@@ -3,6 +3,7 @@ import { cp, mkdir, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { glob } from 'tinyglobby';
 import { FramegateError } from '../model/errors.js';
+import { lfsSettings, pointerFiles } from './large-files.js';
 import { findCommit, git, tryGit } from './repository.js';
 
 /** Settings that would write into the user's .git, run their hooks, or leave files out. */
@@ -11,13 +12,24 @@ const plainCheckout = (scratch: string) =>
     .concat('core.longpaths=true', 'submodule.recurse=false')
     .flatMap((setting) => ['-c', setting]);
 
+/** Writes files from the index into `into`, with the content that Git LFS keeps for them. */
+async function writeFromIndex(
+  repository: string,
+  into: string,
+  files: string[],
+  env?: NodeJS.ProcessEnv,
+): Promise<void> {
+  const lfs = (await lfsSettings(repository)).flatMap((setting) => ['-c', setting]);
+  const args = [...plainCheckout(into), ...lfs, `--work-tree=${into}`, 'checkout-index', '--force', ...files];
+  await git(repository, args, { ...env, GIT_LFS_SKIP_SMUDGE: '0' });
+}
+
 /** Writes a commit's files into `into`, through an index of its own, so the repository is only read. */
 export async function checkOut(repository: string, commit: string, into: string): Promise<void> {
   const env = { GIT_INDEX_FILE: `${into}.index` };
-  const plain = [...plainCheckout(into), `--work-tree=${into}`];
   await mkdir(into, { recursive: true });
-  await git(repository, [...plain, 'read-tree', commit], env);
-  await git(repository, [...plain, 'checkout-index', '--all', '--force'], env);
+  await git(repository, [...plainCheckout(into), `--work-tree=${into}`, 'read-tree', commit], env);
+  await writeFromIndex(repository, into, ['--all'], env);
   await rm(env.GIT_INDEX_FILE, { force: true });
   if (!existsSync(join(into, '.gitmodules'))) return;
   for (const line of (await git(repository, ['ls-tree', '-r', '-z', commit])).split('\0')) {
@@ -38,6 +50,23 @@ export async function initialisedSubmodules(repository: string): Promise<string[
   if (!existsSync(join(repository, '.gitmodules'))) return [];
   const { stdout } = await tryGit(repository, ['submodule', 'status', '--recursive']);
   return stdout.split('\n').flatMap((line) => /^[ +U]\w+ (.*?)(?: \(.*\))?$/.exec(line)?.slice(1) ?? []);
+}
+
+/** The LFS pointers of the working tree and its submodules that a checkout would fill, in lots that fit a command line. */
+export async function workingPointers(top: string): Promise<{ folder: string; files: string[] }[]> {
+  const lots = [];
+  for (const folder of existsSync(join(top, '.git')) ? ['', ...(await initialisedSubmodules(top))] : []) {
+    const files = (await lfsSettings(join(top, folder))).length > 0 ? await pointerFiles(join(top, folder)) : [];
+    while (files.length > 0) lots.push({ folder, files: files.splice(0, 100) });
+  }
+  return lots;
+}
+
+/** Gives a copy of the working tree the same real assets that a commit's checkout gets. */
+export async function fillPointers(top: string, into: string): Promise<void> {
+  for (const { folder, files } of await workingPointers(top)) {
+    await writeFromIndex(join(top, folder), join(into, folder), ['--', ...files]);
+  }
 }
 
 /** Every file under `top` but packages, as relative paths with forward slashes. */

@@ -64,7 +64,7 @@ export function installFolder(project: string, top?: string): string | undefined
   return root ?? nearest;
 }
 
-function localPaths(manifests: Map<string, Manifest>): string[] {
+export function localPaths(manifests: Iterable<[folder: string, Manifest]>): string[] {
   return [...manifests].flatMap(([folder, manifest]) =>
     requirements(manifest).flatMap(([, specifier]) => {
       const path = /^(?:file:|link:|portal:|(?=\.\.?\/))(.+)/.exec(specifier)?.[1];
@@ -139,7 +139,13 @@ export function findMismatch({ folder, manifests }: Dependencies): string | unde
     const found = path.includes('node_modules/') && version ? readManifest(join(folder, path)) : undefined;
     if (found && found.version !== version) return `${path} is ${found.version}, and the lockfile says ${version}`;
   }
-  const [wanted, made] = ['pnpm-lock.yaml', 'node_modules/.pnpm/lock.yaml'].map((file) => read(join(folder, file)));
+  // pnpm may lock its own version in a first YAML document, which it leaves out of its copy.
+  const lastDocument = (file: string) =>
+    read(join(folder, file))
+      .split(/^---\n/m)
+      .at(-1)
+      ?.trim();
+  const [wanted, made] = ['pnpm-lock.yaml', 'node_modules/.pnpm/lock.yaml'].map(lastDocument);
   if (wanted && made && wanted !== made) return 'node_modules was installed from another pnpm-lock.yaml';
   for (const [each, manifest] of manifests) {
     for (const [name, range] of requirements(manifest)) {

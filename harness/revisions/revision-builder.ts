@@ -1,15 +1,26 @@
 import { existsSync, lstatSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { cp } from 'node:fs/promises';
-import { basename, delimiter, dirname, join, relative, sep } from 'node:path';
+import { basename, join, relative, sep } from 'node:path';
 import { FramegateError } from '../model/errors.js';
 import { counterpart, isWithin, upwards } from '../system/paths.js';
 import type { Cache } from './cache.js';
-import { allFiles, attachHistory, checkOut, copyFiles, initialisedSubmodules, workingFiles } from './checkout.js';
+import {
+  allFiles,
+  attachHistory,
+  checkOut,
+  copyFiles,
+  fillPointers,
+  initialisedSubmodules,
+  workingFiles,
+  workingPointers,
+} from './checkout.js';
+import { envInCopy } from './copy-environment.js';
 import { type Dependencies, findMismatch, installFolder, isInstalled, readDependencies } from './dependencies.js';
+import { lfsSettings } from './large-files.js';
 import { InstalledModules, isLink, link } from './modules.js';
 import { runCommandLine } from './program.js';
 import { installPublished, type Published } from './published.js';
-import { envOutsideHook, findCommit, findRepository } from './repository.js';
+import { findCommit, findRepository } from './repository.js';
 import type { Revision } from './revision.js';
 import { swapInTree } from './swap.js';
 
@@ -78,7 +89,7 @@ export class RevisionBuilder {
     return revision.kind === 'commit' ? (await this.commitSource(revision.hash)).top : this.top;
   }
 
-  /** With `renewsStale`, a working tree whose packages are out of date gets the ones that it asks for. */
+  /** With `renewsStale`, a working tree gets the packages that it asks for, and the files behind its LFS pointers. */
   async prepare(revision: Revision, commands: Commands = {}, renewsStale = false): Promise<Prepared> {
     const { cache, project, onProgress } = this.options;
     const swap = revision.kind === 'npm' ? await installPublished(cache, project, revision, onProgress) : undefined;
@@ -89,8 +100,8 @@ export class RevisionBuilder {
       const stale = has && !swap && findMismatch(has);
       const remedy = renewsStale ? 'It was measured with a fresh install instead.' : 'Install them again.';
       if (stale) notes.push(`The working tree's packages are out of date: ${stale}. ${remedy}`);
-      if (isUsable(has, swap) && !(stale && renewsStale))
-        return { top: this.top, root: project, swap, borrowed: [], notes };
+      const isCopied = renewsStale && (stale || (await workingPointers(this.top)).length > 0);
+      if (isUsable(has, swap) && !isCopied) return { top: this.top, root: project, swap, borrowed: [], notes };
     }
 
     const { label } = revision;
@@ -202,7 +213,7 @@ export class RevisionBuilder {
 
   private async commitSource(commit: string): Promise<Source> {
     const write = (into: string) => checkOut(this.top, commit, into);
-    const key = [commit, await initialisedSubmodules(this.top)];
+    const key = [commit, await initialisedSubmodules(this.top), await lfsSettings(this.top)];
     const modules = new InstalledModules(this.top, this.ownersIn(this.top));
     const top = await this.entry('commit', [key, this.modulesIn(this.top)], async (into) => {
       await write(into);
@@ -223,7 +234,11 @@ export class RevisionBuilder {
       return [file, stats?.size, stats?.mtimeMs, stats?.ctimeMs];
     };
     const key = { toJSON: () => [commit, files.map(stamp)] };
-    return { key, top: this.top, files, commit, write: (into) => copyFiles(this.top, files, into) };
+    const write = async (into: string) => {
+      await copyFiles(this.top, files, into);
+      await fillPointers(this.top, into);
+    };
+    return { key, top: this.top, files, commit, write };
   }
 
   /** One install for all revisions that need the same packages, as most in a bisect do. */
@@ -263,19 +278,7 @@ export class RevisionBuilder {
   private async runStep(step: keyof Commands, line: string, top: string, cwd: string, label: string): Promise<void> {
     if (!existsSync(cwd)) return;
     this.options.onProgress?.(`running \`${line}\` for ${label}`);
-    // What `npm run` tells its scripts describes the user's own tree.
-    const inherited = Object.entries(envOutsideHook()).filter(
-      ([name]) => !/^(path|init_cwd|npm_(package_.*|lifecycle_.*|config_local_prefix))$/i.test(name),
-    );
-    const bins = upwards(cwd, top).map((folder) => join(folder, 'node_modules', '.bin'));
-    const env = {
-      ...Object.fromEntries(inherited),
-      PATH: [...bins, process.env.PATH].join(delimiter),
-      GIT_CEILING_DIRECTORIES: dirname(top),
-      YARN_NODE_LINKER: 'node-modules',
-      YARN_ENABLE_IMMUTABLE_INSTALLS: 'false',
-    };
-    const { ok, tail } = await runCommandLine(line, { cwd, env });
+    const { ok, tail } = await runCommandLine(line, { cwd, env: envInCopy(top, cwd) });
     if (ok) return;
     throw new FramegateError(
       `\`${line}\` failed for ${label}:\n${tail}\nIt ran in a fresh copy, without the files that git ignores. Mend that revision, or set \`${step}\` in the config to a command that works there.`,

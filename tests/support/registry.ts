@@ -12,7 +12,7 @@ export function pack({ sources, ...manifest }) {
   return execFileSync('tar', ['-czf', '-', 'package'], { cwd: root });
 }
 
-/** An npm registry on loopback with just these packages. `env` points npm and pnpm at it, with empty caches. */
+/** An npm registry on loopback with just these packages. `env` points npm, pnpm and Yarn at it, with empty caches. */
 export async function startRegistry(packages) {
   const requests = [];
   const documents = new Map();
@@ -41,6 +41,11 @@ export async function startRegistry(packages) {
   const home = createProject();
   const env = {
     npm_config_registry: url,
+    pnpm_config_registry: url,
+    pnpm_config_update_notifier: 'false',
+    YARN_REGISTRY: url,
+    YARN_CACHE_FOLDER: home.path('yarn'),
+    YARN_DISABLE_SELF_UPDATE_CHECK: 'true',
     npm_config_noproxy: '127.0.0.1',
     npm_config_update_notifier: 'false',
     npm_config_cache: home.path('npm'),

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { createProject } from '../../support/project.js';
 import { createRepository, snapshot } from '../../support/repository.js';
 import { prepare } from './builder.js';
 
@@ -62,4 +63,28 @@ test('checks out the files that a sparse checkout hides, and submodules at their
   const base = await prepare(project, 'HEAD');
   expect([read(base, 'vendor/engine.js'), read(base, 'hidden/file')]).toEqual(['old', 'there']);
   expect(read(await prepare(project, undefined, { build: 'exit 0' }), 'vendor/engine.js')).toBe('new');
+});
+
+test.each([
+  ['cloned without them', 'sh smudge', '1'],
+  ['set to skip them', 'sh smudge --skip', ''],
+])('both sides get the real LFS assets in a repository that was %s', async (_, filter, skips) => {
+  const pointer = 'version https://git-lfs.github.com/spec/v1\noid sha256:1\n';
+  const project = createRepository({ '.gitattributes': '*.glb filter=lfs', 'a b.glb': pointer, 'edited.glb': pointer });
+  // Stands in for git-lfs, with its two ways of being told to leave pointers.
+  const tools = createProject({
+    smudge: 'if [ "$1" ] || [ "$GIT_LFS_SKIP_SMUDGE" = 1 ]; then cat; else echo real; fi',
+  });
+  vi.stubEnv('GIT_CONFIG_NOSYSTEM', '1').stubEnv('GIT_CONFIG_GLOBAL', tools.path('none'));
+  vi.stubEnv('GIT_LFS_SKIP_SMUDGE', skips);
+  project.git('config', 'filter.lfs.smudge', filter.replace('smudge', tools.path('smudge')));
+  project.write({ 'edited.glb': 'mine' });
+  const before = snapshot(project.root);
+  const sides = [await prepare(project, 'HEAD'), await prepare(project, undefined, { renewsStale: true })];
+  vi.unstubAllEnvs();
+  expect(sides.map((side) => [read(side, 'a b.glb'), read(side, 'edited.glb')])).toEqual([
+    ['real\n', 'real\n'],
+    ['real\n', 'mine'],
+  ]);
+  expect(snapshot(project.root)).toEqual(before);
 });

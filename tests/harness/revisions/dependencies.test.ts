@@ -10,6 +10,7 @@ import { prepare, required } from './builder.js';
 
 const exporting = (code) => ({ 'index.js': `module.exports = ${code};` });
 const { env } = await startRegistry([
+  { name: 'native', version: '1.0.0', scripts: { postinstall: 'exit 1' }, sources: exporting(`'native'`) },
   ...['1.0.0', '2.0.0'].map((version) => ({ name: 'maths', version, sources: exporting(`'maths ${version}'`) })),
   { name: 'addon', version: '1.0.0', peerDependencies: { engine: '*' }, sources: exporting(`require('engine')`) },
 ]);
@@ -99,4 +100,20 @@ test("a failed install says so, and the config's command replaces the default", 
   const project = createRepository(manifest({ dependencies: { maths: '9.0.0' } }));
   await expect(prepare(project, 'HEAD')).rejects.toThrow(/`npm install.*failed for HEAD:.*maths@9.0.0.*set `install`/s);
   expect((await prepare(project, 'HEAD', { install: 'exit 0' })).steps).toContain('running `exit 0` for HEAD');
+});
+
+test('pnpm installs a commit whose install scripts nobody approved, and a lockfile of two documents is up to date', async () => {
+  const project = createRepository(manifest({ dependencies: { native: '1.0.0' } }));
+  await expect(install(project, 'pnpm install')).rejects.toThrow(/ERR_PNPM_IGNORED_BUILDS/);
+  const old = project.commit();
+  project.write(manifest({ dependencies: { maths: '1.0.0' } }));
+  await install(project, 'pnpm install --no-frozen-lockfile');
+  // As pnpm writes it when `packageManager` is set.
+  const own = "---\nlockfileVersion: '9.0'\n\nimporters:\n\n  .:\n    configDependencies: {}\n\n---\n";
+  project.commit({ 'pnpm-lock.yaml': own + project.read('pnpm-lock.yaml') });
+  expect(required((await prepare(project, old)).root, 'native')).toBe('native');
+  expect(installs(await prepare(project, 'HEAD'))).toBe(0);
+  expect((await prepare(project, undefined)).notes).toEqual([]);
+  project.edit('pnpm-lock.yaml', 'version: 1.0.0', 'version: 2.0.0');
+  expect((await prepare(project, undefined)).notes).toEqual([expect.stringContaining('another pnpm-lock.yaml')]);
 });
