@@ -10,7 +10,7 @@ const SLOW = testsIn('slow');
 const END_TO_END = testsIn(
   'action/{nights,night-report,pull-request,comment}',
   'docs/commands',
-  'harness/commands/{bisect,doctor/examination,compare/two-pages,init/scaffold}',
+  'harness/commands/{bisect,doctor/examination,compare/two-pages,init/scaffold,init/workflow-replay}',
   'harness/browser/actions/revisions',
 );
 /** These share a process, and so its modules and browsers. They cannot use `vi.mock`. */

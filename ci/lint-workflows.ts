@@ -8,6 +8,8 @@ import { git } from '../harness/revisions/repository.js';
 import { PACKAGE_ROOT } from '../harness/system/bundles.js';
 import { writeStored } from '../harness/system/stored-file.js';
 
+const EXTRAS = { lfs: 'assets', hasSubmodules: true, ignoresLockfile: true } as const;
+
 async function lint(what: string, cwd: string): Promise<void> {
   const { ok } = await $({ cwd, stdio: 'inherit', nothrow: true })`actionlint`;
   console.log(`${ok ? 'passed' : 'FAILED'}: ${what}`);
@@ -21,7 +23,9 @@ for (const packageManager of ['npm', 'pnpm', 'yarn'] as const) {
     await git(top, ['init']);
     // With the action in its place, actionlint checks the inputs that the workflows give it.
     cpSync(join(PACKAGE_ROOT, 'action.yml'), join(top, folder, 'node_modules/framegate/action.yml'));
-    for (const [path, text] of Object.entries(workflowFiles({ packageManager, folder }))) {
+    for (const [path, text] of Object.entries(
+      workflowFiles({ packageManager, folder, ...(folder === 'packages/web' && EXTRAS) }),
+    )) {
       await writeStored(join(top, path), text);
     }
     await lint(`${packageManager} in ./${folder}`, top);

@@ -18,10 +18,17 @@ function found({ detected: { page, engine, packageManager } }: Scaffold): string
   return `Found: ${[app, ...(engine ? [engine] : []), packageManager].join('; ')}.`;
 }
 
-function nextSteps({ detected: { packageManager, hasFramegate, repository }, script }: Scaffold): string[] {
+function nextSteps({
+  detected: { packageManager, hasFramegate, repository },
+  script,
+  uncommitted,
+}: Scaffold): string[] {
   const gate = script ? `${packageManager} run ${script}` : 'npx framegate run';
   const steps = [
     ...(hasFramegate ? [] : ['Add framegate to devDependencies, which the script and the workflows need.']),
+    ...uncommitted.map(
+      (file) => `CI will lack ${file}. Move it to a folder that git tracks, install it again, and rerun init.`,
+    ),
     `Record the baselines: ${gate}${script && packageManager === 'npm' ? ' --' : ''} --update`,
     `Commit baselines/ with the files above${repository ? '' : ' (this folder is not in a git repository yet)'}.`,
     `After a change, run the gate: ${gate}`,

@@ -1,23 +1,23 @@
 import { posix } from 'node:path';
+import { buildCommand, SITE } from './build-command.js';
 import type { DetectedProject } from './detect-project.js';
 
 export const CONFIG_FILE = 'framegate.config.ts';
-/** Vite builds into this folder, so that the app's real `dist` never gains source maps. */
-export const BUILD_FOLDER = '.framegate';
-const SITE = `${BUILD_FOLDER}/site`;
-const EXEC = { npm: 'npx', pnpm: 'pnpm exec', yarn: 'yarn', bun: 'bunx' };
 
-const literal = (text: string) => (/^[\w ./=-]*$/.test(text) ? `'${text}'` : JSON.stringify(text));
+const literal = (text: string) => (/^[\w ./=&-]*$/.test(text) ? `'${text}'` : JSON.stringify(text));
 
-function pageLines(
-  { page, name = '', packageManager, scenarios }: DetectedProject & Required<Pick<DetectedProject, 'page'>>,
-  warmup: number | undefined,
-): string[] {
-  // Vite counts outDir from its root, and an app that is deployed under a path is served here from the top.
-  const outDir = posix.relative(`/${posix.dirname(page.file)}`, `/${SITE}`);
-  const build = `${EXEC[packageManager]} vite build --sourcemap --base=/ --outDir ${outDir} --emptyOutDir`;
+function pageLines(detected: DetectedProject & Required<Pick<DetectedProject, 'page'>>, warmup?: number): string[] {
+  const { page, name = '', scenarios } = detected;
+  const build = buildCommand(detected);
+  const why = page.isVite
+    ? 'With source maps, so that findings name your own lines.'
+    : 'Remove this if the page needs no build.';
+  const parts = build
+    ?.split(/(?<= && )/)
+    .map(literal)
+    .join(' +\n    ');
   return [
-    ...(page.isVite ? ['// With source maps, so that findings name your own lines.', `build: ${literal(build)},`] : []),
+    ...(build ? [`// ${why}`, `build: ${parts},`] : []),
     'targets: [',
     '  {',
     `    name: ${literal(posix.basename(name).replace(/[^\w-]+/g, '-') || 'app')},`,

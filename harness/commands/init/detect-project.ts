@@ -24,11 +24,14 @@ export interface DetectedProject {
   engine?: (typeof ENGINES)[keyof typeof ENGINES];
   packageManager: Manager;
   hasFramegate: boolean;
-  /** The app's own page, and whether Vite builds it. */
-  page?: { file: string; isVite: boolean };
+  /** The app's own page, whether Vite builds it, and the `outDir` in Vite's config. */
+  page?: { file: string; isVite: boolean; outDir?: string };
+  scripts: Record<string, string>;
   scenarios: string[];
   /** The top of the git repository, as an absolute path. */
   repository?: string;
+  /** Where the packages are installed, as an absolute path. */
+  installedAt: string;
 }
 
 const readIfThere = (file: string) => (existsSync(file) ? readFileSync(file, 'utf8') : '');
@@ -38,11 +41,14 @@ function findPage(root: string, packages: string[]): DetectedProject['page'] {
   const viteConfig = ['ts', 'mts', 'cts', 'js', 'mjs', 'cjs']
     .map((extension) => readIfThere(join(root, `vite.config.${extension}`)))
     .join('');
-  const viteRoot = /^(?!\s*\/\/).*?\broot\s*:[^'"`\n]*['"`]([\w./-]+)['"`]/m.exec(viteConfig)?.[1];
+  const pathOf = (key: string) =>
+    new RegExp(`^(?!\\s*//).*?\\b${key}\\s*:[^'"\`\\n]*['"\`]([\\w./-]+)['"\`]`, 'm').exec(viteConfig)?.[1];
+  const viteRoot = pathOf('root');
   const isVite = viteConfig !== '' || packages.includes('vite');
   const candidates = [...(viteRoot ? [viteRoot] : []), '.', 'src', 'public'].map((folder) => ({
     file: posixPath(root, join(root, folder, 'index.html')),
     isVite: isVite && folder === (viteRoot ?? '.'),
+    outDir: pathOf('outDir'),
   }));
   // A page without a script is a template that some other bundler fills in.
   return candidates.find(({ file }) => /<script\b/i.test(readIfThere(join(root, file))));
@@ -67,6 +73,8 @@ export async function detectProject(root: string): Promise<DetectedProject> {
     hasFramegate: packages.includes('framegate'),
     page: findPage(root, packages),
     scenarios: scenarios.sort(),
+    scripts: own?.scripts ?? {},
     repository,
+    installedAt,
   };
 }

@@ -7,10 +7,13 @@ import { FramegateError, messageOf } from '../../model/errors.js';
 import { DEFAULT_OUT } from '../../pipeline/options.js';
 import { readJson } from '../../revisions/manifest.js';
 import { PACKAGE_ROOT } from '../../system/bundles.js';
+import { isWithin } from '../../system/paths.js';
 import { CONFIG_NAMES } from '../../targets/config-file.js';
 import { posixPath } from '../../targets/project.js';
-import { BUILD_FOLDER, CONFIG_FILE, configText } from './config-text.js';
+import { BUILD_FOLDER } from './build-command.js';
+import { CONFIG_FILE, configText } from './config-text.js';
 import { type DetectedProject, detectProject } from './detect-project.js';
+import { checkoutNeeds, leftOut, tarballsOf } from './fresh-clone.js';
 import { withScript } from './manifest-edit.js';
 import { workflowFiles } from './workflows.js';
 
@@ -26,6 +29,8 @@ export interface Scaffold {
   changes: Change[];
   /** The script that runs the gate, unless every name for it was taken. */
   script?: string;
+  /** Tarballs that CI must install from and would not get, from the project's folder. */
+  uncommitted: string[];
 }
 
 const COMMAND = 'framegate run';
@@ -59,20 +64,41 @@ async function addScript(root: string, name: string): Promise<Change> {
   return { file: 'package.json', action: 'extended' };
 }
 
-async function ignore(root: string, folders: string[]): Promise<Change> {
-  const path = join(root, '.gitignore');
-  if (!existsSync(path)) return create(root, path, ['node_modules', ...folders].map((each) => `${each}/\n`).join(''));
-  const text = await readFile(path, 'utf8');
-  const listed = text.split('\n').map((line) => line.trim().replace(/^\/|\/$/g, ''));
-  const missing = folders.filter((folder) => !listed.includes(folder)).map((folder) => `${folder}/`);
-  if (missing.length === 0) return { file: '.gitignore', action: 'kept' };
+/** Adds the lines that the .gitignore in `folder` lacks. */
+async function ignore(root: string, folder: string, wanted: string[]): Promise<Change> {
+  const path = join(folder, '.gitignore');
+  if (!existsSync(path)) return create(root, path, ['node_modules/', ...wanted, ''].join('\n'));
+  const [file, text] = [posixPath(root, path), await readFile(path, 'utf8')];
+  const bare = (line: string) => line.trim().replace(/^\/|\/$/g, '');
+  const listed = text.split('\n').map(bare);
+  const missing = wanted.filter((line) => !listed.includes(bare(line)));
+  if (missing.length === 0) return { file, action: 'kept' };
   const lines = [...(/[^\n]$/.test(text) ? [''] : []), '', '# framegate', ...missing, ''];
   await appendFile(path, lines.join(text.includes('\r\n') ? '\r\n' : '\n'));
-  return { file: '.gitignore', action: 'extended' };
+  return { file, action: 'extended' };
+}
+
+/** Ignores what runs write, but not the tarballs that CI installs from, which the usual Node .gitignore hides. */
+async function ignoreFiles(root: string, { page, repository, installedAt }: DetectedProject, tarballs: string[]) {
+  const outputs = [DEFAULT_OUT, 'baselines/*/times', ...(page?.isVite ? [BUILD_FOLDER] : [])];
+  const lines = new Map([[root, outputs.map((folder) => `${folder}/`)]]);
+  const top = repository ?? installedAt;
+  const inside = tarballs.filter((path) => isWithin(top, path));
+  for (const path of repository ? await leftOut(top, inside) : inside) {
+    const folder = isWithin(root, path) ? root : top;
+    const anyVersion = posixPath(folder, path).replace(/-\d+\.\d+\.\d+[^/]*(?=\.tgz$)/, '-*');
+    lines.set(folder, [...(lines.get(folder) ?? []), `!/${anyVersion}`]);
+  }
+  return Promise.all([...lines].map(([folder, wanted]) => ignore(root, folder, wanted)));
 }
 
 /** The files to make, by absolute path. */
-async function newFiles(root: string, detected: DetectedProject, hasConfig: boolean): Promise<[string, string][]> {
+async function newFiles(
+  root: string,
+  detected: DetectedProject,
+  hasConfig: boolean,
+  tarballs: string[],
+): Promise<[string, string][]> {
   const { page, scenarios, engine, packageManager, repository = root } = detected;
   const files: [string, string][] = hasConfig ? [] : [[join(root, CONFIG_FILE), configText(detected)]];
   if (!hasConfig && !page && scenarios.length === 0) {
@@ -84,7 +110,8 @@ async function newFiles(root: string, detected: DetectedProject, hasConfig: bool
     files.push([join(root, FIRST_SCENARIO), await readFile(starter, 'utf8')]);
   }
   if (packageManager === 'bun') return files;
-  const workflows = Object.entries(workflowFiles({ packageManager, folder: posixPath(repository, root) }));
+  const needs = await checkoutNeeds(repository, detected.installedAt, tarballs);
+  const workflows = Object.entries(workflowFiles({ packageManager, folder: posixPath(repository, root), ...needs }));
   return [...files, ...workflows.map(([path, text]): [string, string] => [join(repository, path), text])];
 }
 
@@ -94,7 +121,8 @@ export async function scaffold(folder: string): Promise<Scaffold> {
   const scripts = readScripts(root);
   const detected = await detectProject(root);
   const config = CONFIG_NAMES.find((name) => existsSync(join(root, name)));
-  const files = await newFiles(root, detected, config !== undefined);
+  const tarballs = tarballsOf([root, detected.installedAt]);
+  const files = await newFiles(root, detected, config !== undefined, tarballs);
   const present = Object.keys(scripts).find((name) => /^framegate run\b/.test(String(scripts[name])));
   const script = present ?? SCRIPT_NAMES.find((name) => !(name in scripts));
 
@@ -102,13 +130,12 @@ export async function scaffold(folder: string): Promise<Scaffold> {
   try {
     for (const [path, text] of files) changes.push(await create(root, path, text));
     changes.push(script && !present ? await addScript(root, script) : { file: 'package.json', action: 'kept' });
-    changes.push(
-      await ignore(root, [DEFAULT_OUT, 'baselines/*/times', ...(detected.page?.isVite ? [BUILD_FOLDER] : [])]),
-    );
+    changes.push(...(await ignoreFiles(root, detected, tarballs)));
   } catch (error) {
     throw new FramegateError(
       `A file could not be written: ${messageOf(error)}\nMend that and run this again; it keeps what is there.`,
     );
   }
-  return { root, detected, changes, script };
+  const uncommitted = await leftOut(detected.repository ?? detected.installedAt, tarballs);
+  return { root, detected, changes, script, uncommitted: uncommitted.map((path) => posixPath(root, path)) };
 }

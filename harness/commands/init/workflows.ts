@@ -1,54 +1,5 @@
 import { FramegateError } from '../../model/errors.js';
-
-export interface WorkflowOptions {
-  packageManager: 'npm' | 'pnpm' | 'yarn';
-  /** The project's folder in the repository, with forward slashes; '' at the top. */
-  folder: string;
-}
-
-const INSTALL = {
-  npm: 'npm ci',
-  pnpm: 'corepack enable && pnpm install --frozen-lockfile',
-  yarn: 'corepack enable && yarn install --frozen-lockfile',
-};
-/** A workspace may hoist the package, and `uses` takes only a fixed path. */
-const LINK_HOISTED = `test -e node_modules/framegate || { mkdir -p node_modules && ln -s "$(node -p "path.dirname(require.resolve('framegate/package.json'))")" node_modules/framegate; }`;
-
-const expression = (text: string) => `$\{{ ${text} }}`;
-const scalar = (text: string) => (/^[a-z.][\w./-]*\/[\w.-]+$/i.test(text) ? text : `'${text.replaceAll("'", "''")}'`);
-const indent = (lines: string[], depth: number) => lines.map((line) => ' '.repeat(depth) + line);
-
-/** Several projects of one repository each get their own workflows and history. */
-function suffixOf({ folder }: WorkflowOptions): string {
-  return (
-    folder && `-${folder.replace(/[^a-z\d]+/gi, '-').replace(/^-|-$/g, '') || Buffer.from(folder).toString('hex')}`
-  );
-}
-
-/** Check out, install, and call the action that the install brought. */
-function steps(options: WorkflowOptions, checkout: string[], inputs: string[]): string {
-  const { packageManager, folder } = options;
-  const inFolder = folder ? [`working-directory: ${scalar(folder)}`] : [];
-  const lines = [
-    '- uses: actions/checkout@v6',
-    '  with:',
-    ...indent([...checkout, 'persist-credentials: false'], 4),
-    '- uses: actions/setup-node@v6',
-    '  with:',
-    '    node-version: 22',
-    '    package-manager-cache: false',
-    `- run: ${INSTALL[packageManager]}${folder && packageManager === 'npm' ? ' --include-workspace-root' : ''}`,
-    ...indent(inFolder, 2),
-    ...(folder ? ['- name: Find framegate', `  run: ${LINK_HOISTED}`, ...indent(inFolder, 2)] : []),
-    `- uses: ${scalar(`./${folder && `${folder}/`}node_modules/framegate`)}`,
-    '  with:',
-    ...indent(
-      [...inputs, ...inFolder, ...(folder ? [`history-branch: framegate-history${suffixOf(options)}`] : [])],
-      4,
-    ),
-  ];
-  return ['    steps:', ...indent(lines, 6)].join('\n');
-}
+import { expression, LFS_OF_BASE, LFS_OF_NIGHTS, steps, suffixOf, type WorkflowOptions } from './workflow-steps.js';
 
 /** The action is a folder in node_modules, which Yarn's Plug'n'Play would not make. */
 const environment = ({ packageManager }: WorkflowOptions) =>
@@ -61,6 +12,8 @@ const MATRIX = `    strategy:
         shard: [1]`;
 const SHARD = `shard: ${expression('matrix.shard')}/${expression('strategy.job-total')}`;
 const JOBS = `jobs: ${expression('needs.measure.result')}`;
+/** A re-run keeps the earlier attempt's artifact, and deploy-pages refuses two of one name. */
+const PAGES_ARTIFACT = `github-pages-${expression('github.run_attempt')}`;
 
 function pullRequest(options: WorkflowOptions): string {
   const head = `ref: ${expression('github.event.pull_request.head.sha')}`;
@@ -83,7 +36,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 60
 ${MATRIX}
-${steps(options, [head, 'fetch-depth: 0'], ['command: pull-request', SHARD])}
+${steps(options, [head, 'fetch-depth: 0'], ['command: pull-request', SHARD], LFS_OF_BASE)}
 
   # The check to require. It always runs, because GitHub counts a skipped job as passed.
   framegate${suffixOf(options)}:
@@ -146,7 +99,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 120
 ${MATRIX}
-${steps(options, ['fetch-depth: 0'], ['command: night', SHARD])}
+${steps(options, ['fetch-depth: 0'], ['command: night', SHARD], LFS_OF_NIGHTS)}
 
   report:
     needs: measure
@@ -175,8 +128,11 @@ ${steps(options, ['fetch-depth: 0'], ['command: night-report', JOBS])}
       - run: cp report.html index.html
       - uses: actions/upload-pages-artifact@v4
         with:
+          name: ${PAGES_ARTIFACT}
           path: .
       - uses: actions/deploy-pages@v4
+        with:
+          artifact_name: ${PAGES_ARTIFACT}
 `;
 }
 

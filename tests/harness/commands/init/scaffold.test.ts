@@ -1,4 +1,5 @@
 import { existsSync, readdirSync } from 'node:fs';
+import { basename } from 'node:path';
 import { expect, it } from 'vitest';
 import { scaffold } from '../../../../harness/commands/init/scaffold.js';
 import { loadConfig } from '../../../../harness/targets/config-file.js';
@@ -84,4 +85,25 @@ it('refuses a broken package.json before it writes anything', async () => {
   const project = createProject({ 'package.json': '{ "scripts": ' });
   expect(await project.framegate('init')).toMatchObject({ status: 2, stderr: expect.stringContaining('not a valid') });
   expect(readdirSync(project.root)).toEqual(['package.json']);
+});
+
+it('says which tarballs a clone will lack, and lets git see the others', async () => {
+  const beside = createProject({ 'a.tgz': '' });
+  const project = createRepository({
+    '.gitignore': '*.tgz\nbuild/\n',
+    'framegate-0.1.0.tgz': '',
+    'other.tgz': '',
+    'build/b.tgz': '',
+    'web/package.json': JSON.stringify({
+      devDependencies: {
+        framegate: 'file:../framegate-0.1.0.tgz',
+        a: `file:${beside.path('a.tgz')}`,
+        b: '../build/b.tgz',
+      },
+    }),
+  });
+  const { uncommitted } = await scaffold(project.path('web'));
+  expect(uncommitted.map((file) => basename(file))).toEqual(['a.tgz', 'b.tgz']);
+  project.commit({ 'framegate-0.2.0.tgz': '' });
+  expect(project.git('ls-files', '*.tgz')).toBe('framegate-0.1.0.tgz\nframegate-0.2.0.tgz');
 });
