@@ -6,14 +6,16 @@ import { fileURLToPath } from 'node:url';
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
 /**
- * Runs one of this file's fixed commands, with its output on standard error.
+ * Runs one of this file's fixed commands, and shows its output only if it fails.
  * @param {string} doing
  * @param {string} command
  */
 function attempt(doing, command) {
   console.error(`framegate: ${doing}`);
   const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
-  return spawnSync(command, { shell: true, stdio: ['ignore', 2, 2], env }).status === 0;
+  const { status, stdout, stderr } = spawnSync(command, { shell: true, encoding: 'utf8', maxBuffer: Infinity, env });
+  if (status !== 0) console.error(stdout + stderr);
+  return status === 0;
 }
 
 /**
@@ -39,7 +41,7 @@ function packagesMatchLockfile() {
 }
 
 async function installBrowser() {
-  const viaPuppeteer = 'npx @puppeteer/browsers install chrome-headless-shell@stable --path';
+  const viaPuppeteer = 'npx --yes @puppeteer/browsers install chrome-headless-shell@stable --path';
   const viaApt = 'apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium-headless-shell';
   const isDebian = existsSync('/etc/os-release') && /^ID=debian$/m.test(readFileSync('/etc/os-release', 'utf8'));
   if (isDebian && process.getuid?.() === 0) {

@@ -31,9 +31,36 @@ jobs:
       - uses: actions/setup-node@v6
         with:
           node-version: 20
-      - run: npm ci
-      - name: Install actionlint and shellcheck
-        run: |
-          "$CONDA/bin/conda" create --yes --prefix "$RUNNER_TEMP/lint" --override-channels --channel conda-forge actionlint shellcheck
-          echo "$RUNNER_TEMP/lint/bin" >> "$GITHUB_PATH"
+      - run: node ci/setup.mjs
+      # The runner has shellcheck, which actionlint calls.
+      - uses: actions/setup-go@v6
+        with:
+          go-version: stable
+          cache: false
+      - run: go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
       - run: node dist/ci/lint-workflows.js
+      - run: npm run check:package
+
+  smoke:
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { os: macos-latest, gpu: hardware }
+          - { os: windows-latest, gpu: swiftshader }
+    defaults:
+      run:
+        shell: bash
+    env:
+      GPU: ${{ matrix.gpu }}
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 20
+      - run: node ci/setup.mjs
+      - run: bash ci/smoke.sh --gpu "$GPU"
