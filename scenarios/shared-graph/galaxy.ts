@@ -94,7 +94,7 @@ export async function createGalaxy(
         animate(taskSeconds);
       },
     },
-    // The renderer stays: its own `dispose` frees all that it ever drew, and would hide a leak.
+    // The renderer stays until the next set-up: see `createRenderer`.
     dispose() {
       for (const { material, values } of parts) {
         material.dispose();
