@@ -1,4 +1,6 @@
+import type { EngineName } from '../../model/object-names.js';
 import { StackTable } from '../hooks/stacks.js';
+import { ResourceNames } from './resource-names.js';
 
 /** An engine's description of a scene object. Objects with equal descriptions are counted together. */
 export interface SceneObject {
@@ -24,6 +26,9 @@ export interface ClaimListener {
 export class SceneObjects implements ClaimListener {
   readonly stacks = new StackTable();
   readonly listeners: ClaimListener[] = [];
+  readonly resources = new ResourceNames();
+  /** An adapter sets it once its engine renders. Advice then gives its remedies in that engine's terms. */
+  engine: EngineName | undefined;
   /** The object being drawn. */
   current: SceneObject | undefined;
 

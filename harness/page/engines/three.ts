@@ -1,5 +1,7 @@
+import { isTellingName } from '../../model/object-names.js';
 import { type Engine, type EngineHost, intercept } from './adapter.js';
 import type { SceneObject } from './scene-objects.js';
+import { ThreeResources } from './three-resources.js';
 
 // Only property names are relied on: minifiers rename classes and leave these alone.
 interface Material {
@@ -45,8 +47,11 @@ class ThreeAdapter implements Engine {
   /** Renderers that have not yet drawn through the hook. */
   private readonly silent = new Set<Renderer>();
   private builds: 'none' | 'counted' | 'missed' = 'none';
+  private readonly resources: ThreeResources | undefined;
 
   constructor(private readonly host: EngineHost) {
+    this.resources =
+      host.objects && new ThreeResources(host.objects.resources, (object) => this.describe(object as Object3D));
     const devtools = new EventTarget();
     devtools.addEventListener('register', (event) => {
       this.revision = ` r${(event as CustomEvent).detail?.revision}`;
@@ -105,6 +110,7 @@ class ThreeAdapter implements Engine {
   private hookRenderer(renderer: unknown): void {
     if (!isRenderer(renderer) || !this.isNew(renderer)) return;
     this.sawRenderer = true;
+    if (this.host.objects) this.host.objects.engine = 'three.js';
     if ('backend' in renderer) this.hookNodeRenderer(renderer);
     else this.hookWebGLRenderer(renderer);
   }
@@ -117,6 +123,7 @@ class ThreeAdapter implements Engine {
     });
     const { objects } = this.host;
     if (!objects) return;
+    this.resources?.hookWebGLRenderer(Object(renderer));
     // This renderer uploads an object's geometry while it sorts the scene, just before it lists that object.
     intercept(renderer.renderLists, 'get', (getList) => {
       const list = Object(getList());
@@ -138,18 +145,23 @@ class ThreeAdapter implements Engine {
     if (this.host.objects)
       intercept(renderer, '_currentRenderObjectFunction', (proceed, [object]) => this.within(object, proceed));
     let { backend } = renderer;
-    this.hookBuilds(backend, 'createNodeBuilder', 0);
+    this.hookBackend(backend);
     // The backend is replaced when WebGPU turns out to be missing.
     Object.defineProperty(renderer, 'backend', {
       get: () => backend,
       set: (fallback: unknown) => {
         backend = fallback;
-        this.hookBuilds(backend, 'createNodeBuilder', 0);
+        this.hookBackend(backend);
       },
     });
     const { objects } = this.host;
     // Shadow maps and post-processing passes are rendered from inside the draw of whichever object needs them first.
     if (objects) intercept(renderer, 'render', (proceed) => objects.within(undefined, proceed));
+  }
+
+  private hookBackend(backend: unknown): void {
+    this.hookBuilds(backend, 'createNodeBuilder', 0);
+    this.resources?.hookBackend(backend);
   }
 
   private hookDraws(renderer: Renderer, method: string, objectAt: number, materialAt: number): void {
@@ -162,10 +174,12 @@ class ThreeAdapter implements Engine {
       if (!isObject3D(object)) return proceed();
       this.silent.delete(renderer);
       // Not through `this.within`, which would add a frame to the stack of every call in the draw.
-      return objects.within(
+      const result = objects.within(
         { ...this.describe(object), material: nameOf(Object(args[materialAt])) || undefined },
         proceed,
       );
+      this.resources?.nameBuffers(object, renderer.backend);
+      return result;
     });
   }
 
@@ -186,10 +200,10 @@ class ThreeAdapter implements Engine {
   private describe(object: Object3D): SceneObject {
     const line: Object3D[] = [];
     for (let link: Object3D | null | undefined = object; link; link = link.parent) line.push(link);
-    const name = nameOf(object);
+    const named = isTellingName(nameOf(object));
     return {
-      name: name || kindOf(object),
-      named: name !== '',
+      name: named ? nameOf(object) : kindOf(object),
+      named,
       path: line
         .slice(1)
         .map((ancestor) => nameOf(ancestor) || ancestor.type)

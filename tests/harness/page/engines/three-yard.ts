@@ -35,7 +35,8 @@ export async function drawYard(engine) {
   sun.castShadow = true;
   sun.shadow.mapSize.set(16, 16);
   const ground = new three.Mesh(new three.PlaneGeometry(), new three.MeshLambertMaterial());
-  ground.receiveShadow = true;
+  // A number says nothing, so it is described by its type and material.
+  Object.assign(ground, { name: 12, receiveShadow: true });
   scene.add(sun, ground);
   const fence = new three.Group();
   scene.add(fence);
