@@ -9,8 +9,8 @@ const read = (file) => readFileSync(join(REPOSITORY, file), 'utf8');
 const filesOf = (patterns) => globSync(patterns, { cwd: REPOSITORY });
 const PAGES = filesOf(['README.md', 'docs/**/*.md']);
 const FLAG = /(?<![\w-])--[a-z][a-z-]*/g;
-/** Those of npm, pnpm, git, Bencher and the bundlers. */
-const OTHERS_FLAGS = ['--save-dev', '--adapter', '--all', '--sourcemap'];
+/** Those of npm, pnpm, Yarn, git, Bencher and the bundlers. */
+const OTHERS_FLAGS = ['--save-dev', '--dev', '--allow-build', '--allow-git', '--adapter', '--all', '--sourcemap'];
 
 const withoutCode = (page) => read(page).replace(/^```.*?^```/gms, '');
 const anchorsOf = (page) =>
