@@ -1,6 +1,7 @@
 // The Node half of an instrument. `page/instrument.ts` has the page half.
+import type { Advice, Evidence } from '../model/advice.js';
 import type { Causes } from '../model/causes.js';
-import type { Advice, Counts } from '../model/counts.js';
+import type { Counts } from '../model/counts.js';
 import type { InstrumentSpec } from '../model/instrument-spec.js';
 import type { LoadOptions } from '../model/protocol.js';
 import type { Finding, Measurement, Profile } from '../model/result.js';
@@ -29,6 +30,9 @@ export interface Derived<Metric extends string = string>
   causes?: Causes;
   tables?: Profile;
   advice?: Advice[];
+  /** More advice, from what all the instruments found. */
+  advise?(evidence: Evidence): Advice[];
+  engine?: Counts['engine'];
   otherPhases?: Counts['otherPhases'];
   notes?: string[];
 }

@@ -25,8 +25,12 @@ const countMetric = z.string().superRefine((metric, context) => {
   }
 });
 
+/** The cases with these values, or with one of a list. */
+export const whereSchema = z.record(z.string(), z.union([paramValue, z.array(paramValue).min(1)]));
+export type Where = z.infer<typeof whereSchema>;
+
 export const expectationSchema = settingsObject({
-  where: z.record(z.string(), z.union([paramValue, z.array(paramValue).min(1)])).optional(),
+  where: whereSchema.optional(),
   metric: countMetric.optional(),
   equals: bound.optional(),
   atMost: bound.optional(),

@@ -3,9 +3,11 @@ import type { LoadSettings, ParamLists, ParamsOf, ParamValue, ScenarioContext, S
 
 type Bound<Params> = number | ((params: Params) => number);
 
+type Where<Params> = { [Name in keyof Params]?: Params[Name] | readonly Params[Name][] };
+
 export type Expectation<Params = Record<string, ParamValue>> = {
   /** Only the cases with these values, or with one of a list. */
-  where?: { [Name in keyof Params]?: Params[Name] | readonly Params[Name][] };
+  where?: Where<Params>;
 } & (
   | {
       metric: CountMetric;
@@ -25,6 +27,8 @@ export interface Scenario<Lists extends ParamLists = ParamLists> extends LoadSet
   name: string;
   /** One case runs for each combination. */
   params?: Lists;
+  /** The cases that are wasteful on purpose, to be compared with. They get no advice. */
+  controls?: Where<NoInfer<ParamsOf<Lists>>>;
   setup(context: ScenarioContext<ParamsOf<Lists>>): Scene | Promise<Scene>;
   expect?: readonly Expectation<NoInfer<ParamsOf<Lists>>>[];
 }

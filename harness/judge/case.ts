@@ -4,6 +4,7 @@ import type { Causes } from '../model/causes.js';
 import type { Counts } from '../model/counts.js';
 import type { Check } from '../model/planned-case.js';
 import type { Case, Finding, Params } from '../model/result.js';
+import { judgeAdvice } from './advice.js';
 import { explain } from './causes.js';
 import { findVanished, type Judges, judgeCounts, judgeStability } from './counts.js';
 import { reviseDiagnoses } from './diagnoses.js';
@@ -16,6 +17,7 @@ export interface Subject {
   params: Params;
   kind: 'scenario' | 'page';
   checks: readonly Check[];
+  isControl?: boolean;
 }
 
 export interface Judging {
@@ -81,10 +83,7 @@ export function judgeCase(subject: Subject, counts: Counts, reference: Reference
       finding.fails && accepts(finding) ? { ...finding, fails: false, accepted: true } : finding,
     ),
     ...judgeStability(counts, base),
-    ...counts.advice.map(({ causes, ...advice }) => ({
-      ...advice,
-      ...(causes && explain(advice.metric ?? '', causes)),
-    })),
+    ...(subject.isControl ? [] : judgeAdvice(counts, base)),
   ].map((finding) => withCauses(finding, counts, reference, judging.explain ?? false));
 
   const vanished = base && findVanished(head, base, instruments);

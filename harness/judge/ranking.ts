@@ -7,6 +7,8 @@ const PHASES = ['frame', 'teardown', 'startup'];
 function rankOf({ fails, accepted, kind, metric = '' }: Finding): number[] {
   const [phase = ''] = metric.split('.');
   const standing = fails ? 0 : accepted ? 1 : 2;
+  // Advice comes in the order of what it could save.
+  if (kind === 'advice') return [standing, KINDS.indexOf(kind)];
   return [
     standing,
     KINDS.indexOf(kind),

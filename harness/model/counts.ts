@@ -1,11 +1,10 @@
+import type { Advice } from './advice.js';
 import type { Causes } from './causes.js';
 import type { Unsettled } from './frame-log.js';
-import type { Finding, Measurement, Profile } from './result.js';
+import type { EngineName } from './object-names.js';
+import type { Measurement, Profile } from './result.js';
 
 export type Range = readonly [low: number, high: number];
-
-/** `causes` are the advice's own, where those of its metric would mislead. */
-export type Advice = Finding & { causes?: Causes };
 
 /** What the count pass knows of one case, after one load or several. */
 export interface Counts {
@@ -16,6 +15,8 @@ export interface Counts {
   /** Present once a load has made it. */
   profile?: Profile;
   advice: Advice[];
+  /** The engine that drew, once a load has looked for causes. */
+  engine?: EngineName;
   /** What each count could as well have been, had the page's periodic work begun at another moment. */
   otherPhases?: Record<string, number[]>;
   unsettled?: Unsettled;
@@ -63,6 +64,7 @@ export function mergeCounts(first: Counts, next: Counts, negligible = (_metric: 
     corrections: first.corrections,
     profile: first.profile ?? next.profile,
     advice: first.causes || !next.causes ? first.advice : next.advice,
+    engine: first.engine ?? next.engine,
     notes: [...new Set([...first.notes, ...next.notes])],
     nondeterminism: [...new Set([...first.nondeterminism, ...next.nondeterminism])],
   };

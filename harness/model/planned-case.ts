@@ -23,6 +23,8 @@ export interface PlannedCase {
   site: Site;
   settings: Settings;
   checks: Check[];
+  /** It is wasteful on purpose, and gets no advice. */
+  isControl?: boolean;
   ready?: Condition;
   settled?: Condition;
   prepare?: (page: Page) => unknown;

@@ -28,6 +28,8 @@ const findingSchema = z.object({
   message: z.string(),
   base: z.number().optional(),
   head: z.number().optional(),
+  /** For advice: by about how much `metric` would fall. */
+  saves: z.number().optional(),
   /** It would fail, had the change not declared the cost intended. */
   accepted: z.boolean().optional(),
   /** API methods, ranked like `sites`. */

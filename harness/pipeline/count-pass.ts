@@ -127,19 +127,21 @@ async function loadUntilNothingIsMissed(
 function joinLoads(loads: [Load, ...Load[]], { causes = false, profile = false }: Detail): Counts {
   const parts = loads.flatMap((each) => each.parts);
   const measurement: Measurement = { ...loads[0].surface, metrics: {}, calls: { startup: {}, frame: {} } };
-  for (const { causes, tables, advice, otherPhases, notes, metrics, series, ...rest } of parts) {
+  for (const { causes, tables, advice, advise, engine, otherPhases, notes, metrics, series, ...rest } of parts) {
     Object.assign(measurement.metrics, metrics);
     Object.assign(measurement, rest, series && { series: { ...measurement.series, ...series } });
   }
+  const evidence = { metrics: measurement.metrics, causes: Object.assign({}, ...parts.map((part) => part.causes)) };
   return {
     measurement,
     loads: 1,
     unsettled: loads[0].unsettled,
     corrections: [...new Set(loads[0].corrections)],
-    ...(causes && { causes: Object.assign({}, ...parts.map((part) => part.causes)) }),
+    ...(causes && { causes: evidence.causes }),
     ...(profile && { profile: Object.assign({}, ...parts.map((part) => part.tables)) }),
     otherPhases: Object.assign({}, ...parts.map((part) => part.otherPhases)),
-    advice: parts.flatMap(({ advice = [] }) => advice),
+    advice: parts.flatMap(({ advice = [], advise }) => [...advice, ...(advise?.(evidence) ?? [])]),
+    engine: parts.find((part) => part.engine)?.engine,
     notes: [...new Set(parts.flatMap(({ notes = [] }) => notes))],
     nondeterminism: [...new Set(loads.flatMap((each) => each.nondeterminism))],
   };

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { BrowserPool } from '../browser/pool.js';
 import { Session } from '../browser/session.js';
 import type { CheckedConfig } from '../config/config.js';
-import { expectationSchema, pageFunction, paramValue } from '../config/expectation.js';
+import { expectationSchema, pageFunction, paramValue, whereSchema } from '../config/expectation.js';
 import { FramegateError, messageOf } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
 import type { PlannedCase } from '../model/planned-case.js';
@@ -13,7 +13,7 @@ import { loadSettingsShape, resolveSettings } from '../model/settings.js';
 import type { Site } from '../model/site.js';
 import { settingsObject, validate } from '../model/validation.js';
 import { foldCase } from '../system/file-names.js';
-import { caseId, combinations, resolveChecks } from '../targets/cases.js';
+import { caseId, combinations, findControls, resolveChecks } from '../targets/cases.js';
 import type { Target } from '../targets/project.js';
 import { openSite } from '../targets/site.js';
 import type { Tree } from '../targets/tree.js';
@@ -30,6 +30,7 @@ export interface Plan {
 const scenarioSchema = settingsObject({
   name: z.string().min(1),
   params: z.record(z.string(), z.array(paramValue).min(1, 'A param needs at least one value')).optional(),
+  controls: whereSchema.optional(),
   setup: pageFunction,
   expect: z.array(expectationSchema).optional(),
   ...loadSettingsShape,
@@ -50,10 +51,17 @@ async function scenarioCases(path: string, site: Site, pool: BrowserPool): Promi
       const described = JSON.parse(await tab.call(z.string(), 'scenario.describe'));
       if (described === null)
         throw new FramegateError('It exports no scenario. Write `export default defineScenario({ … })`.');
-      const { name, params: lists = {}, expect = [], ...given } = validate(scenarioSchema, described, 'The scenario');
+      const {
+        name,
+        params: lists = {},
+        expect = [],
+        controls,
+        ...given
+      } = validate(scenarioSchema, described, 'The scenario');
       const cases = combinations(lists);
       const evaluate = (requests: BoundRequest[]) => tab.call(z.array(z.unknown()), 'scenario.bounds', requests);
       const checks = await resolveChecks({ name, lists, cases }, expect, evaluate);
+      const areControls = findControls(controls, lists, cases);
       const settings = resolveSettings('scenario', given);
       return cases.map((params, index) => ({
         ...blank,
@@ -62,6 +70,7 @@ async function scenarioCases(path: string, site: Site, pool: BrowserPool): Promi
         params,
         settings,
         checks: checks[index] ?? [],
+        isControl: areControls[index],
       }));
     }),
   );

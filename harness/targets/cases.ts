@@ -1,4 +1,4 @@
-import type { GivenExpectation } from '../config/expectation.js';
+import type { GivenExpectation, Where } from '../config/expectation.js';
 import { FramegateError } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
 import { BOUNDS, type Check } from '../model/planned-case.js';
@@ -26,25 +26,31 @@ export function combinations(lists: ParamLists): Params[] {
 /** A name or value that is not a param's would select no case, and make a check that cannot fail. */
 function checkNames(
   { where = {}, flatOver, samePictureOver }: GivenExpectation,
-  index: number,
   lists: ParamLists,
+  key: string,
+  whereKey = `${key}.where`,
 ): void {
   const names = Object.keys(lists);
   for (const name of [...Object.keys(where), flatOver, samePictureOver]) {
     if (name === undefined || names.includes(name)) continue;
-    throw new FramegateError(
-      `expect[${index}]: Unknown param "${name}".${suggest(name, names) || ' There are no params.'}`,
-    );
+    throw new FramegateError(`${key}: Unknown param "${name}".${suggest(name, names) || ' There are no params.'}`);
   }
   for (const [name, wanted] of Object.entries(where)) {
     const values = lists[name] ?? [];
     const stray = [wanted].flat().find((value) => !values.includes(value));
     if (stray === undefined) continue;
     const choices = values.map((value) => JSON.stringify(value)).join(', ');
-    throw new FramegateError(
-      `expect[${index}].where: ${name} is never ${JSON.stringify(stray)}. Use one of: ${choices}.`,
-    );
+    throw new FramegateError(`${whereKey}: ${name} is never ${JSON.stringify(stray)}. Use one of: ${choices}.`);
   }
+}
+
+const matches = (where: Where, params: Params) =>
+  Object.entries(where).every(([key, wanted]) => [wanted].flat().some((value) => value === params[key]));
+
+/** Whether each case is one of the scenario's controls. */
+export function findControls(controls: Where | undefined, lists: ParamLists, cases: Params[]): boolean[] {
+  checkNames({ where: controls }, lists, 'controls', 'controls');
+  return cases.map((params) => controls !== undefined && matches(controls, params));
 }
 
 /** Each case's checks. `evaluate` runs the bounds that are functions, wherever those live. */
@@ -53,12 +59,11 @@ export async function resolveChecks(
   expectations: GivenExpectation[],
   evaluate: (requests: BoundRequest[]) => Promise<unknown[]> | unknown[],
 ): Promise<Check[][]> {
-  for (const [index, expectation] of expectations.entries()) checkNames(expectation, index, lists);
+  for (const [index, expectation] of expectations.entries()) checkNames(expectation, lists, `expect[${index}]`);
   const open: { request: BoundRequest; check: { bound: number } }[] = [];
   const checksOf = (params: Params, given: GivenExpectation, expectation: number): Check[] => {
     const { where = {}, metric, flatOver, samePictureOver } = given;
-    if (!Object.entries(where).every(([key, wanted]) => [wanted].flat().some((value) => value === params[key])))
-      return [];
+    if (!matches(where, params)) return [];
     const over = (param: string) => {
       const others = Object.fromEntries(Object.entries(params).filter(([key]) => key !== param));
       return { over: param, group: `${expectation} ${param} ${caseId(name, others)}` };

@@ -7,6 +7,7 @@ import { createPattern, GLAZE } from './glaze.js';
 export default defineScenario({
   name: 'materials',
   params: { variant: ['per-instance', 'master'], n: [15, 50, 100, 500] },
+  controls: { variant: 'per-instance' },
   frames: { warmup: 2, measure: 5 },
 
   async setup({ canvas, params: { variant, n }, random }) {

@@ -20,6 +20,7 @@ const DRAWS_BESIDE_MESHES = 4;
 export default defineScenario({
   name: 'mesh-depth-mixed',
   params: { variant: VARIANTS, n: [15, 50, 100, 500] },
+  controls: { variant: 'per-mesh' },
   frames: { warmup: 2, measure: 3 },
   setup({ canvas, params, random }) {
     const stage = createStage(canvas, params.variant, params.n - 2, random);

@@ -6,6 +6,7 @@ import { createStage, NIGHT, VARIANTS } from './stage.js';
 export default defineScenario({
   name: 'mesh-depth',
   params: { variant: VARIANTS, n: [15, 50, 100, 500] },
+  controls: { variant: 'per-mesh' },
   frames: { warmup: 2, measure: 4 },
   setup({ canvas, params, random }) {
     const { renderer, cubesAt, dispose } = createStage(canvas, params.variant, params.n, random);

@@ -12,6 +12,7 @@ const liveAt = (system: number, frame: number) => 3 + 2 * ((system + frame) % CY
 export default defineScenario({
   name: 'particles',
   params: { variant: ['uncached', 'cached'], n: [15, 50, 100, 500] },
+  controls: { variant: 'uncached' },
   frames: { warmup: 2, measure: CYCLE },
   setup({ canvas, params, random }) {
     const { gl, camera, clear } = createSky(canvas);

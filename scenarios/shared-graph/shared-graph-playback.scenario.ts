@@ -18,6 +18,7 @@ const partDraws = Array.from({ length: TIME_POINTS }, (_, index) => partsAt(inde
 export default defineScenario({
   name: 'shared-graph-playback',
   params: { variant: ['per-material', 'shared'], backend: ['webgpu', 'webgl2'] },
+  controls: { variant: 'per-material' },
   frames: { warmup: WARMUP_FRAMES, measure: TIME_POINTS },
   // Small, so that filling pixels in software neither hides the hitches nor makes 50 frames expensive.
   viewport: { width: 128, height: 128 },

@@ -4,6 +4,7 @@ import { createGalaxy, OUTPUT_PASS, RENDERER_OBJECTS } from './galaxy.js';
 export default defineScenario({
   name: 'shared-graph',
   params: { variant: ['per-material', 'shared'], backend: ['webgpu', 'webgl2'], n: [15, 50, 100, 500] },
+  controls: { variant: 'per-material' },
   frames: { warmup: 2, measure: 3 },
   async setup(context) {
     const galaxy = await createGalaxy(context, context.params.n);

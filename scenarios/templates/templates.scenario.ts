@@ -16,6 +16,7 @@ const cloned = { variant: 'cloned' } as const;
 export default defineScenario({
   name: 'templates',
   params: { variant: ['cloned', 'instanced'], n: [15, 50, 100, 500] },
+  controls: { variant: 'cloned' },
   frames: { warmup: WARMUP, measure: 2 },
   async setup({ canvas, params, random }) {
     const fleet = await FLEETS[params.variant](await exportWindmill(), createLoader());

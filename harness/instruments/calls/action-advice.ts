@@ -1,13 +1,15 @@
-import type { Advice } from '../../model/counts.js';
+import { type Advice, shareOfFrame, shareOfMemory, type Work } from '../../model/advice.js';
 import { formatBytes, plural } from '../../model/format.js';
 import type { Measurement } from '../../model/result.js';
 import type { ActionCounts } from './action-study.js';
 import { advise } from './advice.js';
+import type { Habits } from './lasting-growth.js';
 import { BALANCES, HITCH_COUNTERS } from './spec.js';
 
 interface HitchRule {
   did(amount: number): string;
   remedy: string;
+  work: Work;
   /** Less than this is too little to feel. */
   least?: number;
 }
@@ -16,32 +18,40 @@ const LEAST_UPLOAD = 100_000;
 /** A frame stands out when it does more than this many times what the usual one does. */
 const STANDS_OUT = 2;
 const MOST_FRAMES_LISTED = 5;
+/** For ranking a leak. */
+const REPEATS_IN_A_VISIT = 100;
 
 const HITCHES: Record<(typeof HITCH_COUNTERS)[number], HitchRule> = {
   nodeBuilds: {
     did: (amount) => `runs ${plural(amount, 'node build')}`,
     remedy: 'Build those materials at load, with `compileAsync`.',
+    work: 'compile',
   },
   shaderCompiles: {
     did: (amount) => `compiles ${plural(amount, 'shader')}`,
     remedy: 'Compile at load what input will need.',
+    work: 'compile',
   },
   pipelines: {
     did: (amount) => `links or creates ${plural(amount, 'pipeline')}`,
     remedy: 'Make programs and pipelines at load, or asynchronously.',
+    work: 'compile',
   },
   stalls: {
     did: (amount) => `has ${plural(amount, 'stall')}`,
     remedy: 'Keep queried values, and read pixels through a pixel buffer and a fence.',
+    work: 'stall',
   },
   textureBytes: {
     did: (amount) => `uploads ${formatBytes(amount)} to textures`,
     remedy: 'Upload ahead of need, spread it over frames, or compress the textures.',
+    work: 'uploadedByte',
     least: LEAST_UPLOAD,
   },
   bufferBytes: {
     did: (amount) => `uploads ${formatBytes(amount)} to buffers`,
     remedy: 'Upload ahead of need, or spread it over frames.',
+    work: 'uploadedByte',
     least: LEAST_UPLOAD,
   },
 };
@@ -74,15 +84,28 @@ function describeHitch(values: number[], { did, remedy, least = 1 }: HitchRule):
 export function adviseOnAction(
   measurement: Pick<Measurement, 'metrics' | 'series'>,
   { leaks, causes }: ActionCounts,
+  habits: Habits,
 ): Advice[] {
   const { metrics, series = {} } = measurement;
-  const advice = (metric: string, message: string | undefined): Advice[] =>
-    message ? [{ kind: 'advice', fails: false, metric, message, head: metrics[metric], causes }] : [];
+  const advice = (metric: string, message: string | undefined, share: number): Advice[] =>
+    message ? [{ kind: 'advice', fails: false, metric, message, head: metrics[metric], causes, share }] : [];
   const occasional = HITCH_COUNTERS.filter((name) => usualOf(series[name] ?? []) === 0);
   const replaced = [...BALANCES, ...occasional].map((name) => `frame.${name}`);
   return [
-    ...HITCH_COUNTERS.flatMap((name) => advice(`peak.${name}`, describeHitch(series[name] ?? [], HITCHES[name]))),
-    ...BALANCES.flatMap((name) => advice(`frame.${name}`, leaks[name] ? LEAKS[name](leaks[name]) : undefined)),
-    ...advise(measurement).filter(({ metric = '' }) => !replaced.includes(metric)),
+    ...HITCH_COUNTERS.flatMap((name) =>
+      advice(
+        `peak.${name}`,
+        describeHitch(series[name] ?? [], HITCHES[name]),
+        shareOfFrame(HITCHES[name].work, metrics[`peak.${name}`] ?? 0),
+      ),
+    ),
+    ...BALANCES.flatMap((name) =>
+      advice(
+        `frame.${name}`,
+        leaks[name] ? LEAKS[name](leaks[name]) : undefined,
+        shareOfMemory(REPEATS_IN_A_VISIT * (leaks.bytesKept ?? 0)),
+      ),
+    ),
+    ...advise(measurement, habits).filter(({ metric = '' }) => !replaced.includes(metric)),
   ];
 }

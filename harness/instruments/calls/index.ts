@@ -10,8 +10,12 @@ import { adviseOnAction } from './action-advice.js';
 import { type ActionCounts, studyAction } from './action-study.js';
 import { advise } from './advice.js';
 import { resolveTraces } from './attribution.js';
+import { followGrowth, type Habits, habitsOf } from './lasting-growth.js';
 import { PhaseTotals } from './phase-totals.js';
 import { type RawTrace, rawTraceSchema, readingSchema, type TracePhase } from './protocol.js';
+import { adviseOnWaste } from './resources/advice.js';
+import { type ResourceReport, resourceReportSchema } from './resources/protocol.js';
+import { memoryTable, resolveResources, withResourceParts } from './resources/resources.js';
 import { calls, workPerFrame } from './spec.js';
 
 function describeStill({ status, planned }: Session): string {
@@ -28,17 +32,21 @@ interface Artifact {
   frames: number;
   otherPhases?: Record<string, number[]>;
   traces?: RawTrace[];
+  reports: ResourceReport[];
+  profile: boolean;
+  habits: Habits;
   action?: ActionCounts;
   notes: string[];
 }
 
-function attach(session: Session, { causes }: LoadOptions): Recorder<Artifact> {
-  const { action, settings } = session.planned;
+function attach(session: Session, { causes, profile }: LoadOptions): Recorder<Artifact> {
+  const { action, kind, settings } = session.planned;
   const read = () => session.readings(calls.id, readingSchema);
   const enter = async (phase: TracePhase, ...frame: number[]) =>
     causes && session.ask(calls.id, z.unknown(), 'enter', phase, ...frame);
   const readTraces = async () => (causes ? session.ask(calls.id, rawTraceSchema, 'trace') : undefined);
   let totals: PhaseTotals;
+  let reports: ResourceReport[] = [];
   return {
     async mark(at: Mark) {
       if (at === 'warm') {
@@ -48,6 +56,7 @@ function attach(session: Session, { causes }: LoadOptions): Recorder<Artifact> {
         totals.addFrame(read());
         if (action) await enter('frame', totals.frames);
       } else if (at === 'end') {
+        if (causes) reports = await session.ask(calls.id, resourceReportSchema, 'resources');
         await enter('teardown');
       } else if (at === 'disposed') {
         totals.addTeardown(read());
@@ -65,11 +74,19 @@ function attach(session: Session, { causes }: LoadOptions): Recorder<Artifact> {
         frames: totals.frames,
         otherPhases: action ? undefined : totals.otherPhases(),
         traces: await readTraces(),
+        reports,
+        profile,
+        habits: habitsOf(totals.eachFrame),
         notes,
       };
     },
     async study(artifact) {
-      if (!action) return artifact;
+      if (kind === 'scenario') return artifact;
+      if (!action) {
+        // The case has been measured, and need not be one that can go on.
+        const leaks = await followGrowth(session, totals.eachFrame).catch(() => []);
+        return { ...artifact, habits: { ...artifact.habits, leaks } };
+      }
       const { notes, ...found } = await studyAction(session, artifact.summary, {
         traces: artifact.traces,
         enter,
@@ -83,13 +100,20 @@ function attach(session: Session, { causes }: LoadOptions): Recorder<Artifact> {
 export const instrument: Instrument<Artifact> = {
   load: 'shared',
   attach,
-  async derive({ summary, frames, otherPhases, traces, action, notes }, sources) {
+  async derive({ summary, frames, otherPhases, traces, reports, profile, habits, action, notes }, sources) {
     const traced = traces && (await resolveTraces(traces, frames, sources));
+    const found = await resolveResources(reports, sources);
+    const engine = reports.find((report) => report.engine)?.engine;
     return {
       ...summary,
+      engine,
       otherPhases,
-      causes: traced?.causes,
-      advice: action ? adviseOnAction(summary, action) : advise(summary),
+      causes: traced && withResourceParts(traced.causes, found.resources, frames),
+      ...(profile && {
+        tables: { memory: memoryTable(found.resources) },
+        advise: (evidence) => adviseOnWaste(found, frames, evidence, engine),
+      }),
+      advice: action ? adviseOnAction(summary, action, habits) : advise(summary, habits),
       notes: [...notes, ...(traced?.notes ?? [])],
     };
   },

@@ -3,11 +3,12 @@ import type { Measurement } from '../../model/result.js';
 import type { Reading } from './protocol.js';
 import { BALANCES, COUNTER_NAMES, type Counter } from './spec.js';
 
-type Totals = Record<Counter, number>;
+export type Totals = Record<Counter | 'singleUse', number>;
 
 export function totalsOf(realms: Reading[]): Totals {
   const sum = (slot: number) => realms.reduce((total, { totals }) => total + (totals[slot] ?? 0), 0);
-  return Object.fromEntries(COUNTER_NAMES.map((name, slot) => [name, sum(slot)])) as Totals;
+  const singleUse = realms.reduce((total, realm) => total + realm.singleUse, 0);
+  return { ...Object.fromEntries(COUNTER_NAMES.map((name, slot) => [name, sum(slot)])), singleUse } as Totals;
 }
 
 function callsOf(realms: Reading[]): Map<string, number> {
@@ -38,6 +39,11 @@ export class PhaseTotals {
     return this.#series.length;
   }
 
+  /** The counts of each measured frame. */
+  get eachFrame(): Totals[] {
+    return this.#series;
+  }
+
   /** Nothing was drawn or dispatched in the measured frames. */
   get isStill(): boolean {
     const [before, after] = [totalsOf(this.#startup), totalsOf(this.#latest)];
@@ -50,6 +56,7 @@ export class PhaseTotals {
       frame[name] -= before[name];
       this.#peak[name] = Math.max(this.#peak[name] ?? frame[name], frame[name]);
     }
+    frame.singleUse -= before.singleUse;
     this.#series.push(frame);
     this.#latest = readings;
   }

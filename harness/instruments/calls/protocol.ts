@@ -31,5 +31,6 @@ export const readingSchema = z.object({
   totals: z.array(z.number()),
   methods: z.record(z.string(), z.number()),
   countsNodeBuilds: z.boolean(),
+  singleUse: z.number(),
 });
 export type Reading = z.infer<typeof readingSchema>;

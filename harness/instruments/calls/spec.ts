@@ -200,6 +200,7 @@ export const calls = {
       'startup.bytesKept',
     ],
   },
+  tables: { memory: { title: 'GPU memory', metric: 'startup.bytesKept' } },
 } as const satisfies InstrumentSpec;
 
 export type Counter = keyof typeof counters;

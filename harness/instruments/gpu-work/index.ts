@@ -3,6 +3,7 @@ import type { Derived, Instrument } from '../../browser/instrument.js';
 import { answerQuestions } from '../../browser/questions.js';
 import type { LoadOptions } from '../../model/protocol.js';
 import type { SourceResolver } from '../../sources/source-maps.js';
+import { adviseOnDenseGeometry, adviseOnOverdraw } from './advice.js';
 import { attribute, tablesOf } from './attribution.js';
 import { heatMapsOf, keptHeatMaps } from './heat-maps.js';
 import { type Amounts, type Reading, type Report, readingSchema, reportSchema } from './model/protocol.js';
@@ -32,7 +33,12 @@ async function derive(
   if (summary.metrics['frame.shaderOps'] === undefined) return { ...summary, causes };
   const heatMaps = heatMapsOf(reports.map(({ heat }) => heat));
   const passes = reports.flatMap((each) => each.passes).map(({ shaderOps, ...pass }) => ({ ...pass, cost: shaderOps }));
-  const profile = options.profile && { tables: tablesOf(causes), passes };
+  const profile = options.profile && {
+    tables: tablesOf(causes),
+    passes,
+    advice: adviseOnOverdraw(passes),
+    advise: adviseOnDenseGeometry,
+  };
   return { ...summary, causes, ...(heatMaps && { heatMaps }), ...profile };
 }
 

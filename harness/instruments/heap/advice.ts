@@ -1,5 +1,5 @@
+import { type Advice, shareOfFrame, shareOfLeak, shareOfMemory } from '../../model/advice.js';
 import type { SiteCause } from '../../model/causes.js';
-import type { Advice } from '../../model/counts.js';
 import { formatBytes, plural } from '../../model/format.js';
 import type { Leak } from './leak-search.js';
 import { FLOORS, type LeakPhase } from './spec.js';
@@ -15,7 +15,8 @@ export function adviseOnLeak(phase: LeakPhase, { bytes, kept: [largest] }: Leak)
   const what = largest ? ` The largest part is ${largest.className}, held by ${largest.path}.` : '';
   const remedy = 'Remove entries, listeners and timers when their owner goes, or give the collection a limit.';
   const message = `Leak: ${growth}.${what} ${remedy}`;
-  return [{ kind: 'advice', fails: false, metric: `${phase}.heapKept`, message, head: bytes }];
+  const share = phase === 'frame' ? shareOfLeak(bytes) : shareOfMemory(bytes);
+  return [{ kind: 'advice', fails: false, metric: `${phase}.heapKept`, message, head: bytes, share }];
 }
 
 /** One layout a frame is the price of changing the document, whether script forces it or not. */
@@ -23,5 +24,8 @@ export function adviseOnLayouts(layouts: number, forced: SiteCause[]): Advice[] 
   const amount = forced.reduce((total, site) => total + site.amount, 0);
   if (layouts < 2 || Math.round(amount) < 1) return [];
   const message = `${plural(amount, 'forced layout')} a frame: script reads a size or a position after it has changed the document. Do all the reads before the writes, or keep the sizes from a ResizeObserver.`;
-  return [{ kind: 'advice', fails: false, metric: 'frame.layouts', message, head: layouts }];
+  const saves = Math.min(amount, layouts - 1);
+  return [
+    { kind: 'advice', fails: false, metric: 'frame.layouts', message, saves, share: shareOfFrame('layout', saves) },
+  ];
 }

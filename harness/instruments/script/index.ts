@@ -4,6 +4,7 @@ import type { CodeCause } from '../../model/causes.js';
 import type { MetricOf } from '../../model/instrument-spec.js';
 import type { SourceResolver } from '../../sources/source-maps.js';
 import { activitiesOf } from './activities.js';
+import { adviseOnGarbage } from './advice.js';
 import { codeCauses, tableOf, userLinesOf } from './attribution.js';
 import { buildStyleOf } from './build-style.js';
 import { CallGraph } from './call-graph.js';
@@ -52,6 +53,7 @@ async function derive(artifact: Artifact, sources: SourceResolver): Promise<Deri
       script: tableOf(...inFrames, 'ops', 1 / frames),
       allocations: tableOf(...inFrames, 'allocations', 1 / frames),
     },
+    advise: adviseOnGarbage,
     callTree: callTreeOf(inFrames[0], 1 / frames),
   };
   return { ...counted, causes, ...profile };

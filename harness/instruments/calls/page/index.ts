@@ -1,29 +1,37 @@
 import type { PageInstrument, PageTools } from '../../../page/instrument.js';
 import type { Reading, TracePhase } from '../protocol.js';
 import { installSpies } from './install-spies.js';
+import { studyResources } from './resource-study.js';
 import { Counters, SLOT } from './spies/counters.js';
 import { Tracer } from './tracer.js';
 
-export function install({ engines }: Pick<PageTools, 'engines'>): PageInstrument {
+export function install({ engines, options }: Pick<PageTools, 'engines' | 'options'>): PageInstrument {
   const counters = new Counters();
   const tracer = engines.objects && new Tracer(counters, engines.objects);
+  const resources = engines.objects && studyResources(counters, engines.objects, options);
   installSpies(counters);
   engines.nodeBuildListeners.push(() => {
     counters.add(SLOT.nodeBuilds, 1);
     counters.observer?.('nodeBuild');
   });
   return {
+    beginFrame: resources?.beginFrame,
     read(): Reading {
       const called = [...counters.methods.values()].filter(({ calls }) => calls > 0);
       return {
         totals: [...counters.totals],
         methods: Object.fromEntries(called.map(({ name, calls }) => [name, calls])),
         countsNodeBuilds: engines.countsNodeBuilds(),
+        singleUse: counters.singleUse,
       };
     },
     commands: tracer && {
       /** `frame` is the index of an action's frame. */
-      enter: (phase: TracePhase, frame?: number) => void Object.assign(tracer, { phase, frame }),
+      enter(phase: TracePhase, frame?: number) {
+        if (phase === 'frame' && tracer.phase === 'startup') resources?.beginFrames();
+        Object.assign(tracer, { phase, frame });
+      },
+      resources: () => resources?.report(),
       trace: () => tracer.report(),
     },
   };

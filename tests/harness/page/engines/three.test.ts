@@ -20,7 +20,7 @@ const contents = `
     get programs() { return calls.read().totals[SLOT.pipelines]; },
   };
   const engines = new Engines(activity, { causes: TRACE });
-  const calls = install({ engines });
+  const calls = install({ engines, options: { profile: false } });
   globalThis.probe = {
     enter: (phase) => calls.commands?.enter(phase),
     read: () => ({

@@ -31,7 +31,7 @@ export class Resource {
   readonly live: LiveResources;
   deleted = false;
   bytes = 0;
-  private readonly handle: WeakRef<object>;
+  readonly handle: WeakRef<object>;
 
   constructor(live: LiveResources, handle: object) {
     this.live = live;

@@ -1,6 +1,6 @@
 /** A piece of fixed-function state: up to four numbers in each of its lanes (stencil faces, or draw buffers). */
 export class Setting {
-  private readonly values: Float64Array;
+  readonly values: Float64Array;
   private readonly lanes: number;
 
   constructor(initial: readonly number[], lanes = 1) {

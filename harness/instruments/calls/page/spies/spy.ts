@@ -49,7 +49,7 @@ function spyOf<Shadow>(
       const prepared = prepare(...(args as never[]));
       if (prepared !== undefined) return spy.apply(this, prepared);
     }
-    const shadow = hasHook ? find(this as object) : undefined;
+    const shadow = hasHook || counters.follower !== undefined ? find(this as object) : undefined;
     let subject: unknown;
     try {
       const result = native.apply(this, args);
@@ -59,6 +59,7 @@ function spyOf<Shadow>(
           effect !== undefined
             ? effect(shadow, ...(args as never[]))
             : made?.(shadow, result as never, ...(args as never[]));
+        counters.follower?.(name, this, shadow, result, ...args);
       }
       return result;
     } finally {

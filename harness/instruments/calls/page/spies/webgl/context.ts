@@ -49,6 +49,7 @@ export type Settings = ReturnType<typeof initialSettings>;
 
 /** The shadow of a context's state, from its creation or restoration until its loss. */
 export class Context {
+  readonly handle: WeakRef<WebGL2RenderingContext>;
   readonly counters: Counters;
   readonly live: LiveResources;
   readonly traits: ContextTraits;
@@ -70,9 +71,15 @@ export class Context {
   activeUnit = 0;
   /** Indexed by `textureSlot`. */
   readonly textures: (Texture | null)[];
-  private readonly capabilities = new Map<number, Setting>();
+  readonly capabilities = new Map<number, Setting>();
 
-  constructor(counters: Counters, traits: ContextTraits, adopt: (extension: object) => void) {
+  constructor(
+    gl: WebGL2RenderingContext,
+    counters: Counters,
+    traits: ContextTraits,
+    adopt: (extension: object) => void,
+  ) {
+    this.handle = new WeakRef(gl);
     this.counters = counters;
     this.live = new LiveResources(counters);
     this.traits = traits;
@@ -102,10 +109,10 @@ export class Context {
     return target === ELEMENT_ARRAY_BUFFER ? this.vertexArray.elements : (this.buffers.get(target) ?? null);
   }
 
-  /** Where the active unit keeps the binding for a target; -1 if that is no target. */
-  textureSlot(target: number): number {
+  /** Where a unit keeps the binding for a target; -1 if that is no target. */
+  textureSlot(target: number, unit = this.activeUnit): number {
     const index = target === TEXTURE_2D ? 0 : TEXTURE_TARGETS.indexOf(target);
-    return index < 0 ? -1 : this.activeUnit * TEXTURE_TARGETS.length + index;
+    return index < 0 ? -1 : unit * TEXTURE_TARGETS.length + index;
   }
 
   texture(target: number): Texture | null {

@@ -37,7 +37,7 @@ export function spyOnWebGl(counters: Counters): void {
     function open(gl: Gl): Context | undefined {
       if (isContextLost.call(gl)) return undefined;
       const owner = () => find(gl);
-      const context = new Context(counters, readTraits(gl, getParameter, isWebGl2), (extension) =>
+      const context = new Context(gl, counters, readTraits(gl, getParameter, isWebGl2), (extension) =>
         adopt(extension, owner),
       );
       contexts.set(gl, context);

@@ -6,11 +6,12 @@ import { setDrawFramebuffer } from './bindings.js';
 import type { Context } from './context.js';
 import { Shader, Texture, TransformFeedback, VertexArray } from './resources.js';
 
-function creator(Kind: typeof Resource): Rule<Context> {
+function creator(Kind: typeof Resource, { isSingleUse = false } = {}): Rule<Context> {
   return {
     made(gl, handle: object | null) {
       if (!handle) return undefined;
       gl.resources.set(handle, new Kind(gl.live, handle));
+      if (isSingleUse) gl.counters.singleUse++;
       return handle;
     },
   };
@@ -29,10 +30,11 @@ function deleter(unbind?: (gl: Context, resource: object) => void): Rule<Context
 
 export const OBJECT_RULES: Rules<Context> = {
   ...each(
-    'createBuffer createFramebuffer createProgram createRenderbuffer createSampler createQuery createQueryEXT fenceSync',
+    'createBuffer createFramebuffer createProgram createRenderbuffer createSampler createQuery createQueryEXT',
     creator(Resource),
   ),
   ...each('createVertexArray createVertexArrayOES', creator(VertexArray)),
+  fenceSync: creator(Resource, { isSingleUse: true }),
   createShader: creator(Shader),
   createTexture: creator(Texture),
   createTransformFeedback: creator(TransformFeedback),

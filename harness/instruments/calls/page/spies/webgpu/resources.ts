@@ -33,6 +33,8 @@ function countObject({ counters }: { counters: Counters }, object?: object): obj
   return object;
 }
 
+const holdsVideo = ({ resource }: GPUBindGroupEntry) => resource instanceof GPUExternalTexture;
+
 function addTexture(texture: GPUTexture, counters: Counters, resource?: Resource): void {
   const shadow = { counters, resource, width: texture.width, height: texture.height };
   textures.set(texture, shadow);
@@ -66,9 +68,19 @@ export const DEVICE_RULES: Rules<LiveResources> = {
       return handle;
     },
   }),
-  ...each('createBindGroup createBindGroupLayout createPipelineLayout createSampler importExternalTexture', {
-    made: countObject,
-  }),
+  ...each('createBindGroupLayout createPipelineLayout createSampler', { made: countObject }),
+  createBindGroup: {
+    made(live, group: object, { entries }: GPUBindGroupDescriptor) {
+      if (Array.isArray(entries) && entries.some(holdsVideo)) live.counters.singleUse++;
+      return countObject(live, group);
+    },
+  },
+  importExternalTexture: {
+    made(live, texture: object) {
+      live.counters.singleUse++;
+      return countObject(live, texture);
+    },
+  },
   createShaderModule: {
     counts: 'shaderCompiles',
     made(live, module: GPUShaderModule, { code }: GPUShaderModuleDescriptor) {

@@ -1,0 +1,50 @@
+import type { SceneObjects } from '../../../page/engines/scene-objects.js';
+import type { ResourceReport } from '../resources/protocol.js';
+import { followImageUrls } from './resources/image-urls.js';
+import { describeEntry, ResourceLog } from './resources/resource-log.js';
+import { followGlResources } from './resources/webgl.js';
+import { followGpuResources } from './resources/webgpu.js';
+import type { Counters } from './spies/counters.js';
+import { Context } from './spies/webgl/context.js';
+import { WasteWatch } from './waste/waste-watch.js';
+import { followGlWork } from './waste/webgl.js';
+import { followGpuWork } from './waste/webgpu.js';
+
+/** Names a realm's textures and buffers and, for a profile, follows what its frames do with them. */
+export function studyResources(counters: Counters, scene: SceneObjects, { profile }: { profile: boolean }) {
+  const log = new ResourceLog(counters, scene);
+  const watch = profile ? new WasteWatch(log) : undefined;
+  const glTables = [followGlResources(log, watch), watch ? followGlWork(watch) : {}];
+  const gpuTables = [followGpuResources(log, watch), watch ? followGpuWork(watch) : {}];
+  followImageUrls();
+  counters.follower = (method, receiver, shadow, result, ...args) => {
+    if (log.phase === 'over') return;
+    log.beginCall();
+    if (shadow instanceof Context) {
+      for (const table of glTables) table[method]?.(shadow, args as never[], method, result as never);
+    } else {
+      for (const table of gpuTables) table[method]?.(receiver as never, args as never, method, result as never);
+    }
+  };
+  let hasFrames = false;
+  return {
+    beginFrames: () => log.beginFrames(),
+    beginFrame(): void {
+      if (log.phase !== 'frame') return;
+      if (hasFrames) watch?.endFrame();
+      hasFrames = true;
+    },
+    /** Ends the study. */
+    report(): ResourceReport {
+      if (hasFrames) watch?.endFrame();
+      log.phase = 'over';
+      return {
+        engine: scene.engine,
+        resources: log.entries.map((entry) => ({ ...describeEntry(entry), use: watch?.describeUse(entry) })),
+        alike: watch?.alike() ?? [],
+        positions: scene.stacks.positions,
+        stacks: scene.stacks.stacks,
+      };
+    },
+  };
+}
