@@ -98,7 +98,8 @@ export function explain(metric: string, head: Causes, base?: CauseDigest): Expla
     methods: ranked(methodRows(sites, decodeShares(baseSites))),
     sites: code ? codeRows(code, baseSites) : ranked(siteRows(sites, decodeShares(baseSites))),
     objects: ranked(objectRows(objects, decodeShares(baseObjects))),
-    parts: partRows(parts, decodeShares(baseParts)),
+    // A baseline from before a count had parts cannot tell which of them grew.
+    parts: baseSites && !baseParts ? [] : partRows(parts, decodeShares(baseParts)),
   };
   return Object.fromEntries(Object.entries(lists).filter(([, rows]) => rows.length > 0));
 }

@@ -1,4 +1,4 @@
-import { greatest, sum } from 'd3-array';
+import { greatest, groups, mean, sum } from 'd3-array';
 import { type Advice, promising, type Remedies, shareOfFrame, shareOfMemory } from '../../../model/advice.js';
 import { formatBytes } from '../../../model/format.js';
 import { causesOfResources } from './causes.js';
@@ -26,26 +26,32 @@ const UPLOADING: Remedies = {
 const bytesOf = ({ bytes }: Resource) => bytes.warm;
 const drawnOf = (buffer: Resource) => Math.min(buffer.use?.drawnBytes ?? 0, bytesOf(buffer));
 
-/** Buffers that no draw has read may only be out of sight, so they are taken to be as full as the others of their group. */
-function spareBytes(group: Resource[]): number {
-  const drawn = group.filter((buffer) => drawnOf(buffer) > 0);
-  const usedShare = sum(drawn, drawnOf) / sum(drawn, bytesOf);
-  return usedShare <= OVERSIZED.usedShare ? sum(group, bytesOf) * (1 - usedShare) : 0;
+/** One that no draw has read may only be out of sight, so it is judged by those of its size that were read. */
+function oversizedIn(group: Resource[]): Resource[] {
+  return groups(group, bytesOf).flatMap(([bytes, same]) => {
+    const drawn = mean(same.map(drawnOf).filter((each) => each > 0)) ?? bytes;
+    return drawn <= OVERSIZED.usedShare * bytes ? same : [];
+  });
 }
+
+const spareOf = (buffer: Resource) => bytesOf(buffer) - drawnOf(buffer);
+const spareBytes = (group: Resource[]) => sum(group, spareOf);
 
 /** Vertex and index buffers that are far larger than what is drawn from them. */
 export function adviseOnBufferSizes({ resources }: Resources): Advice[] {
   const buffers = resources.filter(
     ({ use, bytes }) => use?.drawnBytes !== undefined && bytes.warm > 0 && bytes.end > 0,
   );
-  const oversized = groupAlike(buffers).filter((group) => spareBytes(group) >= OVERSIZED.leastBytes);
+  const oversized = groupAlike(groupAlike(buffers).flatMap(oversizedIn)).filter(
+    (group) => spareBytes(group) >= OVERSIZED.leastBytes,
+  );
   const largest = greatest(oversized, spareBytes);
   if (!largest) return [];
   const saves = sum(oversized, spareBytes);
   const others = saves - spareBytes(largest);
   const more = others > 0 ? ` Other buffers have ${formatBytes(others)} to spare.` : '';
   const message = `Oversized: ${nameOfGroup(largest)}: ${formatBytes(sum(largest, bytesOf))}, of which draws read at most ${formatBytes(sum(largest, drawnOf))}.${more}`;
-  const causes = causesOfResources(oversized.flat(), (buffer) => bytesOf(buffer) - drawnOf(buffer), 'made');
+  const causes = causesOfResources(oversized.flat(), spareOf, 'made');
   return [promising('startup.bytesKept', { message, saves, share: shareOfMemory(saves), remedies: SIZING, causes })];
 }
 

@@ -64,9 +64,7 @@ function findOversized(pictures: Resource[], evidence: Evidence) {
 
 /** Images that are far larger than they appear, and those of the rest that are not compressed. */
 export function adviseOnTextures({ resources }: Resources, evidence: Evidence, engine?: EngineName): Advice[] {
-  const pictures = resources.filter(
-    ({ picture, use, bytes }) => picture && use?.isFilledOnce && bytes.end > 0,
-  );
+  const pictures = resources.filter(({ picture, use, bytes }) => picture && use?.isFilledOnce && bytes.end > 0);
   const oversized = engine === 'PixiJS' ? [] : findOversized(pictures, evidence);
   const advice: Advice[] = [];
   const add = (textures: Resource[], saves: number, message: string, remedies: Remedies) => {

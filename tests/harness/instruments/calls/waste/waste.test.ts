@@ -23,7 +23,8 @@ async function profile(pages, instruments, more = {}) {
   return casesOf(project);
 }
 
-const adviceOf = ({ findings }) => findings.filter(({ kind, metric }) => kind === 'advice' && !/redundant/.test(metric));
+const adviceOf = ({ findings }) =>
+  findings.filter(({ kind, metric }) => kind === 'advice' && !/redundant/.test(metric));
 
 function find(judged, start) {
   const found = adviceOf(judged).filter(({ message }) => message.startsWith(start));
