@@ -9,7 +9,7 @@ const DRAWN: Kind[] = ['vertex', 'fragment', 'divide', 'transcendental', 'deriva
 const COMPUTED: Kind[] = ['invocation', 'atomic', 'barrier'];
 
 /** Each kind's time in units of `arithmetic`. A frame's fixed cost, such as its clear, is fitted too and left out. */
-function fit(stage: string, kinds: Kind[], timed: { kernel: Kernel; total: number }[]): Figure[] {
+function fitStage(stage: string, kinds: Kind[], timed: { kernel: Kernel; total: number }[]): Figure[] {
   const rows = timed.map(({ kernel, total }) => {
     const operations = operationsOf(kernel);
     return { kernel, total, columns: [1, operations.arithmetic ?? 0, ...kinds.map((kind) => operations[kind] ?? 0)] };
@@ -45,7 +45,7 @@ export async function fitWeights(bench: Workbench): Promise<Figure[]> {
   const computed = timed.filter(({ kernel }) => kernel.workgroups);
   return [
     { what: 'Weights fitted on', measured: [...new Set([...measured.values()].map(({ adapter }) => adapter))].join() },
-    ...fit('Drawing', DRAWN, drawn),
-    ...fit('Compute', COMPUTED, computed),
+    ...fitStage('Drawing', DRAWN, drawn),
+    ...fitStage('Compute', COMPUTED, computed),
   ];
 }

@@ -32,7 +32,8 @@ async function measure(bench: Workbench, gpu: Gpu, config: object, flags: string
   return new Map(run.cases.flatMap(({ id, head }) => (head ? [[id, head]] : [])));
 }
 
-const only = (...ids: string[]) => Object.fromEntries(Object.values(INSTRUMENTS).map(({ id }) => [id, ids.includes(id)]));
+const only = (...ids: string[]) =>
+  Object.fromEntries(Object.values(INSTRUMENTS).map(({ id }) => [id, ids.includes(id)]));
 
 export function timeOnGpu(bench: Workbench, targets: Target[]): Promise<Map<string, Measurement>> {
   const config = { targets, frames: { warmup: 10, measure: 15 }, instruments: only('calls') };

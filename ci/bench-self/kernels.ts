@@ -91,7 +91,7 @@ function shaderAround({ width = 1, workgroups }: Kernel, body: string, end: stri
       fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) row: u32) {
         var at = id.x; let seed = vec4f(f32(at), 1, 1, f32(row)); ${work} ${end} }`
     : `${RESOURCES} @fragment fn main(@builtin(position) pixel: vec4f, @location(0) seed: vec4f) -> @location(0) vec4f {
-        var at = u32(pixel.x); let row = u32(pixel.y) & 1023; var uv = pixel.xy / 1024; ${work}
+        var at = u32(pixel.x); let row = u32(pixel.y); var uv = seed.xy; ${work}
         return seed + vec4f(x + y); }`;
 }
 

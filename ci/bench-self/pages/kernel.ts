@@ -43,7 +43,12 @@ const image = device.createTexture({ size, format: 'rgba8unorm', usage });
 const noise = new Uint32Array(2 ** 20).map(() => Math.random() * 2 ** 32);
 device.queue.writeTexture({ texture: image }, noise, { bytesPerRow: 4096 }, size);
 
-const linear = device.createSampler({ magFilter: 'linear', minFilter: 'linear', addressModeU: 'repeat' });
+const linear = device.createSampler({
+  magFilter: 'linear',
+  minFilter: 'linear',
+  addressModeU: 'repeat',
+  addressModeV: 'repeat',
+});
 const bindings: [Partial<GPUBindGroupLayoutEntry>, GPUBindingResource][] = [
   [{ buffer: {} }, { buffer: bufferOf(settings, GPUBufferUsage.UNIFORM) }],
   [{ texture: {} }, image.createView()],

@@ -53,7 +53,9 @@ const SCENES = {
       50_000,
       () => new PIXI.Particle({ texture: solid, scaleX: 0.02, scaleY: 0.02, ...anywhere() }),
     );
-    stage.addChild(new PIXI.ParticleContainer({ texture: solid, particles, dynamicProperties: { position: false } })).update();
+    stage
+      .addChild(new PIXI.ParticleContainer({ texture: solid, particles, dynamicProperties: { position: false } }))
+      .update();
   },
   frosted: () => filtered(new PIXI.BlurFilter({ strength: 16, quality: 8, kernelSize: 15 })),
 };

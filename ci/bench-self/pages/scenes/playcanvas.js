@@ -83,7 +83,9 @@ const SCENES = {
     sun();
     const geometry = new pc.SphereGeometry({ radius: 0.4, latitudeBands: 64, longitudeBands: 64 });
     const [mesh, material] = [pc.Mesh.fromGeometry(graphicsDevice, geometry), paint()];
-    repeat(100, () => add('render', { meshInstances: [new pc.MeshInstance(mesh, material)] }, spread(12), 0, spread(8)));
+    repeat(100, () =>
+      add('render', { meshInstances: [new pc.MeshInstance(mesh, material)] }, spread(12), 0, spread(8)),
+    );
   },
   glow: () => postProcess(({ bloom }) => Object.assign(bloom, { intensity: 0.05 })),
 };

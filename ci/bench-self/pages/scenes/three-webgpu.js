@@ -19,7 +19,10 @@ function simulate(count, pull) {
     velocity.addAssign(TSL.vec4(pull(position.xyz.toVar(), origins), 0).mul(1e-5));
     position.addAssign(velocity);
   })().compute(count);
-  const material = new THREE.SpriteNodeMaterial({ positionNode: positions.toAttribute().xyz, scaleNode: TSL.vec2(0.03) });
+  const material = new THREE.SpriteNodeMaterial({
+    positionNode: positions.toAttribute().xyz,
+    scaleNode: TSL.vec2(0.03),
+  });
   Object.assign(add(new THREE.Sprite(material), 0, 0, 0), { count, frustumCulled: false });
   draw = () => {
     renderer.compute(step);
