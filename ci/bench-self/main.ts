@@ -6,6 +6,8 @@ import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { messageOf } from '../../harness/model/errors.js';
 import { describeMachine } from '../../harness/system/machine.js';
 import { tableHead, tableRow } from '../../reports/markdown.js';
+import { fitWeights } from './fit-weights.js';
+import { gpuRanking } from './gpu-ranking.js';
 import { metering } from './metering.js';
 import { planted } from './planted.js';
 import { reportSize } from './report-size.js';
@@ -25,6 +27,8 @@ const BENCHMARKS: Record<string, (bench: Workbench) => Promise<Figure[]>> = {
   overhead,
   'slow-page': slowPage,
   metering,
+  weights: fitWeights,
+  ranking: gpuRanking,
   'script-model': scriptModel,
   scaling,
   report: reportSize,
