@@ -33,7 +33,11 @@ const ENV = {
 
 /** A step's one-line value, or its block. */
 const field = (step, key) =>
-  new RegExp(`^( *)(?:- )?${key}: (?:\\|((?:\\n\\1 +.*)+)|(.*))`, 'm').exec(step)?.slice(2).join('');
+  new RegExp(`^( *)(?:- )?${key}: (?:\\|((?:\\n\\1 +.*)+)|(.*))`, 'm')
+    .exec(step)
+    ?.slice(2)
+    .join('')
+    .replace(/^'(.*)'$/, '$1');
 const jobsOf = (yaml) =>
   yaml
     .split(/^ {4}steps:\n/m)
