@@ -2,6 +2,7 @@ import { NodeMaterial } from 'three/webgpu';
 import { Graph, type GraphFactory } from './graph.js';
 import { configurationOf, type GraphKey, ownKey } from './graph-key.js';
 import { type LeafNodes, type LeafRecord, type LeafValues, ownValue, ownValues } from './leaf.js';
+import { LeafView } from './leaf-view.js';
 
 type NoKey = Record<never, never>;
 
@@ -23,6 +24,8 @@ export type SharedMaterialClass<Base, Parameters, Leaves, Key = NoKey> = new (
   leaves: Leaves,
   ...settings: Settings<Parameters, Key>
 ) => Base & SharedMaterial<Leaves, Key>;
+
+const absent = (names: string[]): LeafRecord => Object.fromEntries(names.map((name) => [name, undefined]));
 
 /**
  * Makes a subclass of a node material whose instances share one graph, and so one node build, per configuration:
@@ -57,9 +60,11 @@ export function defineSharedMaterial<
 
   class Shared extends Superclass {
     readonly #values: LeafRecord;
-    readonly #leaves: LeafRecord;
+    readonly #leaves: LeafView;
     #key: Key;
     #graph: Graph;
+    /** Not private, because the base constructor sets it before private fields exist. */
+    declare _visible: boolean;
 
     constructor(leaves: object = {}, { key = {} as Key, ...parameters }: { key?: Key } = {}) {
       super(parameters as Parameters);
@@ -67,14 +72,10 @@ export function defineSharedMaterial<
       this.#values = ownValues(leaves);
       this.#graph = graphFor(this.#key, this.#values);
       this.#graph.add(this, this.#values);
-      this.#leaves = new Proxy(this.#values, {
-        set: (_, name, value) => this.#setLeaf(String(name), value),
-        deleteProperty: (values, name) => this.#setLeaf(String(name), undefined) && delete values[String(name)],
-      });
-      this.#watchTextures();
+      this.#leaves = new LeafView(this.#values, (name, given) => this.#setLeaf(name, given));
     }
 
-    get leaves(): LeafRecord {
+    get leaves(): LeafView {
       return this.#leaves;
     }
 
@@ -84,11 +85,13 @@ export function defineSharedMaterial<
 
     configure(key: Key, leaves: object = {}): this {
       const nextKey = ownKey(key);
-      const changes = ownValues(leaves);
+      const deleted = Object.keys(this.#values).filter((name) => !Object.hasOwn(this.#leaves, name));
+      const changes = { ...absent(deleted), ...ownValues(leaves) };
       // The factory may throw, so nothing changes until it has run.
       const graph = graphFor(nextKey, { ...this.#values, ...changes });
       this.#key = nextKey;
       Object.assign(this.#values, changes);
+      LeafView.expose(this.#leaves, Object.keys(leaves));
       if (graph !== this.#graph) {
         this.#graph.remove(this);
         this.#graph = graph;
@@ -106,13 +109,12 @@ export function defineSharedMaterial<
 
     override clone(): this {
       const Class = this.constructor as new (leaves: object, settings: { key: Key }) => this;
-      return new Class(this.#values, { key: this.#key }).copy(this);
+      return new Class(this.#leaves, { key: this.#key }).copy(this);
     }
 
     override copy(source: NodeMaterial): this {
       if (#values in source) {
-        const absent = Object.fromEntries(Object.keys(this.#values).map((name) => [name, undefined]));
-        this.configure(source.#key, { ...absent, ...source.#values });
+        this.configure(source.#key, { ...absent(Object.keys(this.#leaves)), ...source.#leaves });
       }
       super.copy(source);
       // A source of another class has just overwritten the shared nodes.
@@ -125,26 +127,29 @@ export function defineSharedMaterial<
       super.dispose();
     }
 
-    #setLeaf(name: string, given: unknown): true {
+    #setLeaf(name: string, given: unknown): void {
       const value = ownValue(name, given);
       if (this.#graph.accepts(name, value)) this.#values[name] = value;
       else this.configure(this.#key, { [name]: value });
-      return true;
     }
 
     /**
-     * Loaders and callers change a texture's type or filters after assigning it, and it tells no one. `visible` is what
-     * three reads from a material first in every pass, so that is the last moment to move to another graph.
+     * Loaders and callers change a texture's type or filters after assigning it, or delete a leaf, and no one is told.
+     * `visible` is what three reads from a material first in every pass, so that is the last moment to change graphs.
      */
-    #watchTextures(): void {
-      let visible = this.visible;
-      Object.defineProperty(this, 'visible', {
-        get: () => {
-          if (visible && !this.#graph.acceptsTextures(this.#values)) this.configure(this.#key);
-          return visible;
+    #followLeaves(): void {
+      if (LeafView.hasDeleted(this.#leaves) || !this.#graph.acceptsTextures(this.#values)) this.configure(this.#key);
+    }
+
+    static {
+      // On the prototype: redefining a material's own property makes V8 keep all of its properties in a hash table.
+      Object.defineProperty(Shared.prototype, 'visible', {
+        get(this: Shared) {
+          if (this._visible && #leaves in this) this.#followLeaves();
+          return this._visible;
         },
-        set: (value: boolean) => {
-          visible = value;
+        set(this: Shared, visible: boolean) {
+          this._visible = visible;
         },
       });
     }

@@ -84,6 +84,30 @@ test('moving to another graph clears the nodes that only the old one set', () =>
   expect(material.roughnessNode).toBeNull();
 });
 
+test('a leaf added by assignment or by configure is listed, copied and checked like the others', () => {
+  const material = new Surface({ tint: red() });
+  const extra = red();
+  material.leaves.rough = 1;
+  material.configure({}, { extra });
+  expect(material.roughnessNode.isNode).toBe(true);
+  expect({ ...material.leaves }).toEqual({ tint: red(), rough: 1, extra });
+  material.leaves.extra = extra;
+  expect(material.leaves.extra).not.toBe(extra);
+  expect(() => Object.assign(material.leaves, { other: 'blue' })).toThrow('Leaf "other"');
+  expect('other' in material.leaves).toBe(false);
+});
+
+test('a deleted leaf is gone from clones at once, and from the graph when three looks, and can come back', () => {
+  const material = new Surface({ tint: red(), rough: 1 });
+  const { roughnessNode } = material;
+  delete material.leaves.rough;
+  expect([material.leaves.rough, material.clone().roughnessNode]).toEqual([undefined, null]);
+  expect([material.visible, material.roughnessNode, Object.keys(material.leaves)]).toEqual([true, null, ['tint']]);
+  material.leaves.rough = 2;
+  expect([material.visible, material.leaves.rough]).toEqual([true, 2]);
+  expect(material.roughnessNode).toBe(roughnessNode);
+});
+
 test("a node set on one material, or a base class's own cache key, still separates builds", () => {
   const [plain, twin, masked] = [0, 1, 2].map(() => new Tinted({ tint: red() }));
   masked.maskNode = float(1);
