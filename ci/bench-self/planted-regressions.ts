@@ -49,8 +49,8 @@ export const REGRESSIONS: Record<string, Regression[]> = {
     {
       name: "A setter that drops three's bindings, to refresh them",
       file: 'renderer/shared-graph/material.ts',
-      find: 'const value = ownValue(name, given);',
-      replacement: 'const value = ownValue(name, given); this.dispose();',
+      find: 'return this.#leaves;',
+      replacement: 'this.dispose(); return this.#leaves;',
       filter: sharedOn('webgpu'),
       metric: 'frame.objectsCreated',
       blamed: RENDERS_SPLATS,
@@ -184,8 +184,8 @@ export const REGRESSIONS: Record<string, Regression[]> = {
     {
       name: 'A new bind group for a changed factor',
       file: 'renderer/materials/gpu/material-bindings.ts',
-      find: 'resource === entries[index]?.resource',
-      replacement: 'resource === entries[index]',
+      find: 'wanted.texture !== bound.texture',
+      replacement: 'wanted !== bound.texture',
       filter: MATERIALS,
       metric: 'frame.objectsCreated',
     },

@@ -16,7 +16,8 @@ export type Overrides<Texture = GPUTexture> = Readonly<Record<string, ParameterV
 
 /** A checked value of each parameter, by kind. */
 export interface Values<Texture = GPUTexture> {
-  factors: Map<string, readonly number[]>;
+  /** `assign` writes into these lists, so no two materials share one. */
+  factors: Map<string, number[]>;
   switches: Map<string, boolean>;
   textures: Map<string, TextureBinding<Texture>>;
 }
@@ -46,6 +47,30 @@ function textureProblem(texture: TextureInfo & Partial<Omit<GPUTexture, 'format'
   return usage & TEXTURE_BINDING ? undefined : 'the texture lacks the usage TEXTURE_BINDING';
 }
 
+const isUsable = (value: unknown): value is number => typeof value === 'number' && Math.abs(value) <= LIMITS.magnitude;
+const isList = (value: unknown): value is ArrayLike<unknown> => isObject(value) && 'length' in value;
+
+/** Makes no garbage, since animation calls it for every instance in every frame. */
+function assignFactor(
+  definition: MasterDefinition,
+  factors: Values['factors'],
+  name: string,
+  type: Parameters<typeof widthOf>[0],
+  value: unknown,
+): void {
+  const width = widthOf(type);
+  const list = isList(value) ? value : undefined;
+  let fits = (list ? list.length : 1) === width;
+  for (let at = 0; fits && at < width; at++) fits = isUsable(list ? list[at] : value);
+  if (!fits) {
+    const wanted = type === 'float' ? 'a finite number' : `${width} finite numbers`;
+    refuseValue(definition, name, `a ${type} takes ${wanted}, not [${list ? Array.from(list) : [value]}]`);
+  }
+  const factor = factors.get(name) ?? [];
+  for (let at = 0; at < width; at++) factor[at] = Number(list ? list[at] : value);
+  factors.set(name, factor);
+}
+
 /** Checks a value and stores a copy of it. When it throws, `values` is as it was. */
 export function assign<Texture extends TextureInfo>(
   definition: MasterDefinition,
@@ -54,9 +79,11 @@ export function assign<Texture extends TextureInfo>(
   value: ParameterValue<Texture>,
 ): void {
   const { type } = parameterOf(definition, name);
-  const refuse = (problem: string) => refuseValue(definition, name, problem);
   if (type === 'switch') {
-    values.switches.set(name, typeof value === 'boolean' ? value : refuse('a switch takes true or false'));
+    values.switches.set(
+      name,
+      typeof value === 'boolean' ? value : refuseValue(definition, name, 'a switch takes true or false'),
+    );
   } else if (type === 'texture') {
     // A binding is a plain object with no other keys; anything else has to be a texture.
     const isBinding =
@@ -65,22 +92,13 @@ export function assign<Texture extends TextureInfo>(
       Object.keys(value).every((key) => key === 'texture' || key === 'sampler');
     const binding = (isBinding ? { ...value } : { texture: value ?? null }) as TextureBinding<Texture>;
     const problem = binding.texture === undefined ? undefined : textureProblem(binding.texture);
-    if (problem) refuse(problem);
+    if (problem) refuseValue(definition, name, problem);
     if (binding.sampler !== undefined && String(binding.sampler) !== '[object GPUSampler]') {
-      refuse('sampler must be a GPUSampler, from device.createSampler()');
+      refuseValue(definition, name, 'sampler must be a GPUSampler, from device.createSampler()');
     }
     values.textures.set(name, binding);
   } else {
-    const numbers = isObject(value) && 'length' in value ? Array.from(value) : [value];
-    const usable = numbers.filter(
-      (each): each is number => typeof each === 'number' && Math.abs(each) <= LIMITS.magnitude,
-    );
-    if (numbers.length !== widthOf(type) || usable.length < numbers.length) {
-      refuse(
-        `a ${type} takes ${type === 'float' ? 'a finite number' : `${widthOf(type)} finite numbers`}, not [${numbers}]`,
-      );
-    }
-    values.factors.set(name, usable);
+    assignFactor(definition, values.factors, name, type, value);
   }
 }
 
@@ -97,7 +115,9 @@ export function overridden<Texture extends TextureInfo>(
   { factors, switches, textures }: Values<Texture>,
   overrides: Overrides<Texture>,
 ): Values<Texture> {
-  const values = { factors: new Map(factors), switches: new Map(switches), textures: new Map(textures) };
+  const ownFactors = new Map<string, number[]>();
+  for (const [name, factor] of factors) ownFactors.set(name, [...factor]);
+  const values = { factors: ownFactors, switches: new Map(switches), textures: new Map(textures) };
   for (const [name, value] of Object.entries(overrides)) assign(definition, values, name, value);
   return values;
 }

@@ -50,7 +50,7 @@ export class ParticleRenderer {
       for (const { id, data, live } of systems) {
         if (live === 0) continue;
         if (drawn === 0 && gl.isContextLost()) break;
-        this.#shared ??= { program: new ParticleProgram(gl), corners: createCornerBuffer(gl) };
+        if (!this.#shared) this.#shared = { program: new ParticleProgram(gl), corners: createCornerBuffer(gl) };
         const buffers = cache.acquire(id, Math.floor(data.length / FLOATS_PER_PARTICLE), this.#shared.corners);
         if (!buffers || !cache.upload(id, data, live)) continue;
         if (drawn === 0) this.#shared.program.use(view);

@@ -14,20 +14,37 @@ export interface Draw {
   frontFace: GPUFrontFace;
 }
 
-/** Resolves every slot without touching the GPU, so that a frame which fails leaves the last picture standing. */
+function refuse(objectIndex: number, { name }: SceneObject, problem: string): never {
+  throw new MaterialError(`Object ${objectIndex}${name ? ` ("${name}")` : ''}: ${problem}.`);
+}
+
+/** What a material needs and a mesh lacks, in words. */
+function lacking({ state }: MaterialBindings, { attributes }: MeshBuffers): string {
+  let names = '';
+  for (const name of state.program.attributes) {
+    if (!attributes.has(name)) names += names ? ` and ${name}` : name;
+  }
+  return names;
+}
+
+/**
+ * Resolves every slot without touching the GPU, so that a frame which fails leaves the last picture standing. It refills
+ * `draws`, whose records it reuses, and returns the number of missing slots.
+ */
 export function listDraws(
+  draws: Draw[],
   objects: readonly SceneObject[],
   meshes: ReadonlyMap<Mesh, MeshBuffers>,
   materials: ReadonlyMap<string, MaterialBindings>,
-): { draws: Draw[]; missingSlots: number } {
-  const draws: Draw[] = [];
+): number {
+  let count = 0;
   let missingSlots = 0;
-  for (const [objectIndex, object] of objects.entries()) {
-    const refuse = (problem: string): never => {
-      throw new MaterialError(`Object ${objectIndex}${object.name ? ` ("${object.name}")` : ''}: ${problem}.`);
-    };
-    const mesh = meshes.get(object.mesh) ?? refuse('its mesh was removed, or is not from this renderer');
-    if (!isNumbers(object.transform, 16)) refuse('its transform must be 16 finite numbers');
+  let objectIndex = -1;
+  for (const object of objects) {
+    objectIndex++;
+    const mesh =
+      meshes.get(object.mesh) ?? refuse(objectIndex, object, 'its mesh was removed, or is not from this renderer');
+    if (!isNumbers(object.transform, 16)) refuse(objectIndex, object, 'its transform must be 16 finite numbers');
     const frontFace = isMirrored(object.transform) ? 'cw' : 'ccw';
     for (const submesh of mesh.submeshes) {
       const id = object.materials[submesh.slot];
@@ -36,17 +53,30 @@ export function listDraws(
         continue;
       }
       const material =
-        materials.get(id) ?? refuse(`slot ${submesh.slot} names the unknown instance "${id}". Add it with setInstance`);
-      const { program, definition } = material.state;
-      const lacking = program.attributes.filter((name) => !mesh.attributes.has(name));
-      if (lacking.length > 0) {
+        materials.get(id) ??
+        refuse(objectIndex, object, `slot ${submesh.slot} names the unknown instance "${id}". Add it with setInstance`);
+      const { definition } = material.state;
+      const attributes = lacking(material, mesh);
+      if (attributes) {
         refuse(
-          `mesh "${object.mesh.name}" lacks ${lacking.join(' and ')}, which instance "${id}" of master "${definition.name}" in slot ${submesh.slot} needs`,
+          objectIndex,
+          object,
+          `mesh "${object.mesh.name}" lacks ${attributes}, which instance "${id}" of master "${definition.name}" in slot ${submesh.slot} needs`,
         );
       }
+      if (submesh.count === 0) continue;
       const cullMode = definition.doubleSided ? 'none' : 'back';
-      if (submesh.count > 0) draws.push({ objectIndex, mesh, submesh, material, cullMode, frontFace });
+      const draw = draws[count++];
+      if (draw) {
+        draw.objectIndex = objectIndex;
+        draw.mesh = mesh;
+        draw.submesh = submesh;
+        draw.material = material;
+        draw.cullMode = cullMode;
+        draw.frontFace = frontFace;
+      } else draws.push({ objectIndex, mesh, submesh, material, cullMode, frontFace });
     }
   }
-  return { draws, missingSlots };
+  draws.length = count;
+  return missingSlots;
 }

@@ -2,6 +2,7 @@ import { present } from '../compiler/ir.js';
 import type { Program } from '../compiler/program.js';
 import { textureBindings } from '../compiler/wgsl.js';
 import type { MaterialState } from '../material.js';
+import type { TextureBinding } from '../parameter-values.js';
 import type { DefaultResources } from './default-resources.js';
 
 export function materialLayout(device: GPUDevice, { uniformBytes, textures }: Program): GPUBindGroupLayout {
@@ -26,7 +27,7 @@ export class MaterialBindings {
   /** What the buffer holds; both start as zeros. */
   readonly #floats: Float32Array<ArrayBuffer>;
   #buffer: GPUBuffer | undefined;
-  #bound: { entries: GPUBindGroupEntry[]; group: GPUBindGroup } | undefined;
+  #bound: { textures: Map<string, TextureBinding>; group: GPUBindGroup } | undefined;
   #revision = -1;
 
   constructor(device: GPUDevice, defaults: DefaultResources, id: string, state: MaterialState) {
@@ -41,10 +42,10 @@ export class MaterialBindings {
     if (this.#bound && this.#revision === this.state.revision) return this.#bound.group;
     this.#revision = this.state.revision;
     const buffer = this.#uploadFactors();
-    const entries = this.#textureEntries();
-    if (!this.#bound?.entries.every(({ resource }, index) => resource === entries[index]?.resource)) {
-      const all = buffer ? [{ binding: 0, resource: { buffer } }, ...entries] : entries;
-      this.#bound = { entries, group: this.#device.createBindGroup({ label: this.id, layout, entries: all }) };
+    if (!this.#bound || !this.#hasTextures(this.#bound.textures)) {
+      const entries = [...(buffer ? [{ binding: 0, resource: { buffer } }] : []), ...this.#textureEntries()];
+      const group = this.#device.createBindGroup({ label: this.id, layout, entries });
+      this.#bound = { textures: new Map(this.state.values.textures), group };
     }
     return this.#bound.group;
   }
@@ -57,15 +58,28 @@ export class MaterialBindings {
     const { program, values } = this.state;
     if (program.uniformBytes === 0) return undefined;
     const usage = GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST;
-    this.#buffer ??= this.#device.createBuffer({ label: this.id, size: program.uniformBytes, usage });
+    if (!this.#buffer) this.#buffer = this.#device.createBuffer({ label: this.id, size: program.uniformBytes, usage });
+    const floats = this.#floats;
     let changed = false;
     for (const { name, offset } of program.uniforms) {
-      const factor = present(values.factors.get(name));
-      changed ||= factor.some((component, index) => Math.fround(component) !== this.#floats[offset + index]);
-      this.#floats.set(factor, offset);
+      let at = offset;
+      for (const component of present(values.factors.get(name))) {
+        changed ||= Math.fround(component) !== floats[at];
+        floats[at++] = component;
+      }
     }
-    if (changed) this.#device.queue.writeBuffer(this.#buffer, 0, this.#floats);
+    if (changed) this.#device.queue.writeBuffer(this.#buffer, 0, floats);
     return this.#buffer;
+  }
+
+  #hasTextures(textures: ReadonlyMap<string, TextureBinding>): boolean {
+    const { program, values } = this.state;
+    for (const name of program.textures) {
+      const wanted = present(values.textures.get(name));
+      const bound = present(textures.get(name));
+      if (wanted.texture !== bound.texture || wanted.sampler !== bound.sampler) return false;
+    }
+    return true;
   }
 
   #textureEntries(): GPUBindGroupEntry[] {

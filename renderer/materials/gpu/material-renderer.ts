@@ -1,12 +1,12 @@
 import { type Material, stateOf } from '../material.js';
 import { MaterialError } from '../material-error.js';
-import { Attachments, targetState } from './attachments.js';
+import { Attachments, type TargetState, targetState } from './attachments.js';
 import { DefaultResources } from './default-resources.js';
 import { type Draw, listDraws } from './draw-list.js';
 import type { Frame, FrameReport } from './frame.js';
 import { MaterialBindings } from './material-bindings.js';
 import { type Mesh, type MeshBuffers, type MeshData, uploadMesh } from './mesh.js';
-import { PipelineCache } from './pipeline-cache.js';
+import { PipelineCache, sharePipeline } from './pipeline-cache.js';
 import { OBJECT_BYTES, SceneBindings } from './scene-bindings.js';
 
 /** Draws meshes with material instances. The device, and every texture and sampler passed in, stay the caller's. */
@@ -18,6 +18,8 @@ export class MaterialRenderer {
   readonly #attachments: Attachments;
   readonly #meshes = new Map<Mesh, MeshBuffers>();
   readonly #materials = new Map<string, MaterialBindings>();
+  readonly #draws: Draw[] = [];
+  readonly #dynamicOffset = [0];
   #disposed = false;
 
   constructor(device: GPUDevice) {
@@ -60,7 +62,8 @@ export class MaterialRenderer {
   async prepare({ target, objects }: Pick<Frame, 'target' | 'objects'>): Promise<void> {
     this.#checkAlive();
     const state = targetState(target);
-    const { draws } = listDraws(objects, this.#meshes, this.#materials);
+    const draws: Draw[] = [];
+    listDraws(draws, objects, this.#meshes, this.#materials);
     await Promise.all(draws.map((draw) => this.#pipelines.prepare(draw, state)));
   }
 
@@ -68,17 +71,10 @@ export class MaterialRenderer {
   render(frame: Frame): FrameReport {
     this.#checkAlive();
     const target = targetState(frame.target);
-    const { draws, missingSlots } = listDraws(frame.objects, this.#meshes, this.#materials);
+    const draws = this.#draws;
+    const missingSlots = listDraws(draws, frame.objects, this.#meshes, this.#materials);
     const sceneGroup = this.#scene.update(frame);
-
-    // Surfaces are opaque, so draws may be grouped; within a pipeline they keep the caller's order.
-    const batches = new Map<GPURenderPipeline, Draw[]>();
-    for (const draw of draws) {
-      const pipeline = this.#pipelines.pipeline(draw, target);
-      const batch = batches.get(pipeline);
-      if (batch) batch.push(draw);
-      else batches.set(pipeline, [draw]);
-    }
+    const batches = this.#groupByPipeline(draws, target);
 
     const encoder = this.#device.createCommandEncoder();
     const pass = encoder.beginRenderPass(this.#attachments.pass(frame.target, frame.background ?? [0, 0, 0]));
@@ -86,8 +82,10 @@ export class MaterialRenderer {
     for (const [pipeline, batch] of batches) {
       pass.setPipeline(pipeline);
       for (const draw of batch) {
-        if (draw.objectIndex !== previous?.objectIndex)
-          pass.setBindGroup(0, sceneGroup, [draw.objectIndex * OBJECT_BYTES]);
+        if (draw.objectIndex !== previous?.objectIndex) {
+          this.#dynamicOffset[0] = draw.objectIndex * OBJECT_BYTES;
+          pass.setBindGroup(0, sceneGroup, this.#dynamicOffset);
+        }
         this.#encode(pass, draw, previous);
         previous = draw;
       }
@@ -107,6 +105,23 @@ export class MaterialRenderer {
     this.#defaults.dispose();
     this.#attachments.dispose();
     this.#pipelines.clear();
+    this.#draws.length = 0;
+  }
+
+  /** Surfaces are opaque, so draws may be grouped; within a pipeline they keep the caller's order. */
+  #groupByPipeline(draws: readonly Draw[], target: TargetState): Map<GPURenderPipeline, Draw[]> {
+    const batches = new Map<GPURenderPipeline, Draw[]>();
+    let batch: Draw[] | undefined;
+    for (const draw of draws) {
+      // A look-up builds its key as a string, which a run of like draws need not do again.
+      if (!batch?.[0] || !sharePipeline(batch[0], draw)) {
+        const pipeline = this.#pipelines.pipeline(draw, target);
+        batch = batches.get(pipeline) ?? [];
+        batches.set(pipeline, batch);
+      }
+      batch.push(draw);
+    }
+    return batches;
   }
 
   #encode(pass: GPURenderPassEncoder, { material, mesh, submesh }: Draw, previous?: Draw): void {

@@ -16,6 +16,16 @@ function pipelineKey({ material, mesh, cullMode, frontFace }: Draw, target: Targ
   return `${material.state.program.key} ${mesh.layoutKey} ${state}`;
 }
 
+/** Whether two draws on one target have the same `pipelineKey`. */
+export function sharePipeline(a: Draw, b: Draw): boolean {
+  return (
+    a.material.state.program.key === b.material.state.program.key &&
+    a.mesh.layoutKey === b.mesh.layoutKey &&
+    a.cullMode === b.cullMode &&
+    a.frontFace === b.frontFace
+  );
+}
+
 /** One shader module per program and one pipeline per key, kept until `clear`. */
 export class PipelineCache {
   readonly #device: GPUDevice;

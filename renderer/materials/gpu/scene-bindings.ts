@@ -84,8 +84,12 @@ export class SceneBindings {
       this.#objects = { floats, buffer, group: this.#device.createBindGroup({ layout: this.layout, entries }) };
     }
     const { floats, buffer, group } = this.#objects;
-    for (const [index, { transform }] of objects.entries()) floats.set(transform, index * OBJECT_FLOATS);
-    this.#device.queue.writeBuffer(buffer, 0, floats, 0, objects.length * OBJECT_FLOATS);
+    let filled = 0;
+    for (const { transform } of objects) {
+      floats.set(transform, filled);
+      filled += OBJECT_FLOATS;
+    }
+    this.#device.queue.writeBuffer(buffer, 0, floats, 0, filled);
     return group;
   }
 }
