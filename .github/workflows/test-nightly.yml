@@ -28,5 +28,7 @@ jobs:
         run: npm run test:slow
       - if: matrix.check == 'engines'
         run: node dist/ci/engines/main.js
+      - if: matrix.check == 'engines'
+        run: node dist/ci/engines/objects.js
       - if: matrix.check == 'regressions'
         run: node dist/ci/regressions/check.js

@@ -1,5 +1,8 @@
 /** Packages outside node_modules: on a CDN, as in https://example.com/three@0.170.0/, or copied into the project. */
 const OTHER_PACKAGE = /^https?:\/\/.*[\w-]@[\^~]?\d|(^|\/)(vendor|third[_-]party)\//;
+/** Babylon.js ships source maps that lead out of node_modules, to the folders of its own repository. */
+const BABYLON = /(^|\/)dev\/(core|gui|loaders|materials|addons|serializers|postProcesses|proceduralTextures)\/src\//;
 
 /** Whether a file is a package's code, and not the user's own. */
-export const isPackagePath = (path: string) => `/${path}`.includes('/node_modules/') || OTHER_PACKAGE.test(path);
+export const isPackagePath = (path: string) =>
+  `/${path}`.includes('/node_modules/') || OTHER_PACKAGE.test(path) || BABYLON.test(path);

@@ -23,11 +23,11 @@ export type EngineAdapter = (host: EngineHost) => Engine;
 export function intercept(
   target: unknown,
   name: string,
-  around: (proceed: () => unknown, args: unknown[]) => unknown,
+  around: (proceed: () => unknown, args: unknown[], self: unknown) => unknown,
 ): boolean {
   const original: unknown = Reflect.get(Object(target), name);
   if (typeof original !== 'function') return false;
   return Reflect.set(Object(target), name, function (this: unknown, ...args: unknown[]) {
-    return around(original.bind(this, ...args), args);
+    return around(original.bind(this, ...args), args, this);
   });
 }

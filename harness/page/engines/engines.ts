@@ -1,10 +1,13 @@
 import type { RealmState } from '../../model/protocol.js';
 import { observation } from '../hooks/observation.js';
 import type { Engine, EngineAdapter, EngineHost } from './adapter.js';
+import { adaptBabylon } from './babylon.js';
+import { adaptPixi } from './pixi.js';
+import { adaptPlayCanvas } from './playcanvas.js';
 import { SceneObjects } from './scene-objects.js';
 import { adaptThree } from './three.js';
 
-const ADAPTERS: EngineAdapter[] = [adaptThree];
+const ADAPTERS: EngineAdapter[] = [adaptThree, adaptPixi, adaptBabylon, adaptPlayCanvas];
 
 /** The adapters of one realm. Make it before the page's first script. */
 export class Engines implements Engine, EngineHost {
