@@ -33,6 +33,8 @@ export interface Derived<Metric extends string = string>
   /** More advice, from what all the instruments found. */
   advise?(evidence: Evidence): Advice[];
   engine?: Counts['engine'];
+  /** The metrics that it tried and failed to measure. They have not vanished, so the rest is still judged. */
+  unmeasured?: Metric[];
   otherPhases?: Counts['otherPhases'];
   notes?: string[];
 }

@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { HTTPRequest, Page } from 'puppeteer-core';
+import { QUESTION_PATH } from '../model/question.js';
 
 /** The probe follows fetches itself, to the end of the body. Streams never end. */
 const AWAITED = new Set(['document', 'script', 'stylesheet', 'image', 'font', 'other']);
@@ -18,7 +19,7 @@ export class Loads {
 
   constructor(page: Page) {
     page.on('request', (request) => {
-      if (request.url().startsWith('http')) this.requests++;
+      if (request.url().startsWith('http') && !request.url().includes(QUESTION_PATH)) this.requests++;
       // The probe waits for a worker's own script, which is never reported as loaded if it is terminated early.
       const isFromWorker = page.workers().some(({ client }) => client === request.client);
       const isWorker = request.resourceType() === 'script' && request.initiator()?.type === 'other' && !isFromWorker;

@@ -5,6 +5,7 @@ import { FramegateError } from '../model/errors.js';
 import type { Fault } from '../model/fault.js';
 import type { PlannedCase } from '../model/planned-case.js';
 import type { ProbeSettings } from '../model/protocol.js';
+import { QUESTION_PATH } from '../model/question.js';
 import { allows, allowsMessage } from '../model/settings.js';
 import { validate } from '../model/validation.js';
 import { resolverFor } from '../sources/source-maps.js';
@@ -205,7 +206,7 @@ export class Tab {
   }
 
   #noteConsoleError(text: string): void {
-    if (text.startsWith('Failed to load resource')) return;
+    if (text.startsWith('Failed to load resource') || text.includes(QUESTION_PATH)) return;
     const { count, first = text } = this.consoleErrors;
     Object.assign(this.consoleErrors, { count: count + 1, first, last: text });
   }

@@ -86,7 +86,7 @@ export function gatesIn(measurement: Measurement, metric: string): boolean {
   return gate !== undefined && (gate.only?.test(measurement) ?? true);
 }
 
-/** A small part of the slack, so that such a difference can never decide a verdict. */
+/** A small part of the slack. */
 const NEGLIGIBLE_SHARE = 0.01;
 
 /** By how much two loads may differ in a count that has a floor, and still agree. Any other count must repeat exactly. */

@@ -86,7 +86,7 @@ export function judgeCase(subject: Subject, counts: Counts, reference: Reference
     ...(subject.isControl ? [] : judgeAdvice(counts, base)),
   ].map((finding) => withCauses(finding, counts, reference, judging.explain ?? false));
 
-  const vanished = base && findVanished(head, base, instruments);
+  const vanished = base && findVanished(head, base, instruments, counts.unmeasured);
   const error =
     findUnmeasured(checked) ??
     (vanished && !accepts('vanished')

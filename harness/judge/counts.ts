@@ -32,11 +32,10 @@ function judgeCount(
     base: from,
     head: to,
   });
-  // The same periodic work, begun at another moment, is no change.
-  if (otherPhases?.[metric]?.some((value) => !exceeds(value, base[1]) && !exceeds(base[0], value))) return undefined;
+  const isSameWork = otherPhases?.[metric]?.some((value) => !exceeds(value, base[1]) && !exceeds(base[0], value));
   const gate = metricInfo(metric)?.gate;
   const floor = gate?.floor ?? 0;
-  if (exceeds(base[0], head[1] + floor))
+  if (!isSameWork && exceeds(base[0], head[1] + floor))
     return moved(base[0], head[1], false, 'fell', '. Run with --update to keep the gain');
   // Freeing less than before is no cost, so a balance gates from zero.
   if (!exceeds(head[0], Math.max(base[1], 0) + floor)) return undefined;
@@ -46,6 +45,8 @@ function judgeCount(
   const noise = base[1] - base[0];
   const limit = Math.max(base[1], 0) + Math.max(toleratedRise(tolerances, metric, base[1]) ?? slack, noise);
   const fails = exceeds(head[0], limit);
+  if (fails && isSameWork)
+    return moved(base[1], head[0], false, 'rose', ', as periodic work does when it begins at another moment');
   return moved(base[1], head[0], fails, 'rose', fails ? '' : ', within its tolerance');
 }
 
@@ -82,10 +83,17 @@ export function findUngated(head: Measurement, base: Measurement): string[] {
   return GATED.filter((metric) => gatesIn(head, metric) && metric in head.metrics && !(metric in base.metrics));
 }
 
-/** Why the head cannot be judged against this base: it measures less than the base did. */
-export function findVanished(head: Measurement, base: Measurement, instruments: Judges): string | undefined {
+/** Why the head cannot be judged against this base: it measures less than the base did, and no note says why. */
+export function findVanished(
+  head: Measurement,
+  base: Measurement,
+  instruments: Judges,
+  explained: readonly string[] = [],
+): string | undefined {
   const isOn = (metric: string) => instruments.some(({ id }) => id === metricInfo(metric)?.instrument);
-  const gone = GATED.filter((metric) => isOn(metric) && metric in base.metrics && !(metric in head.metrics));
+  const gone = GATED.filter(
+    (metric) => isOn(metric) && !explained.includes(metric) && metric in base.metrics && !(metric in head.metrics),
+  );
   if (gone.length > 0) return `${gone.join(', ')} could be measured before and now cannot`;
   return instruments.map((each) => each.findVanished?.(head, base)).find(Boolean);
 }

@@ -20,6 +20,10 @@ export interface Counts {
   /** What each count could as well have been, had the page's periodic work begun at another moment. */
   otherPhases?: Record<string, number[]>;
   unsettled?: Unsettled;
+  /** The metrics that an instrument tried and failed to measure, as the notes say. */
+  unmeasured?: string[];
+  /** Where loads agreed only nearly, the highest value. The measurement has the lowest. */
+  highest?: Record<string, number>;
   /** What the page does that the first counting rules got wrong. */
   corrections?: string[];
   notes: string[];
@@ -45,23 +49,25 @@ export function hasFallen(metric: string, head: Measurement, base: Measurement):
 }
 
 /**
- * Adds one more load of the same case. The first load's values stay, and those that differ by more than `negligible`
- * gives for them gain a range.
+ * Adds one more load of the same case. A value that differs by more than `negligible` gives for it gains a range. A
+ * lesser difference keeps the lower value, so that a count fails only if every load says so.
  */
 export function mergeCounts(first: Counts, next: Counts, negligible = (_metric: string, _value: number) => 0): Counts {
   const unstable = { ...first.measurement.unstable };
+  const metrics = { ...first.measurement.metrics };
+  const highest = { ...first.highest };
   for (const [metric, value] of Object.entries(next.measurement.metrics)) {
     const [low, high] = rangeOf(first.measurement, metric) ?? [value, value];
-    const range: [number, number] = [Math.min(low, value), Math.max(high, value)];
+    const range: [number, number] = [Math.min(low, value), Math.max(high, value, highest[metric] ?? value)];
     if (range[1] - range[0] > negligible(metric, range[0])) unstable[metric] = range;
+    else if (range[0] < range[1]) [metrics[metric], highest[metric]] = range;
   }
   return {
-    measurement: { ...first.measurement, ...(Object.keys(unstable).length > 0 && { unstable }) },
+    ...first,
+    highest,
+    measurement: { ...first.measurement, metrics, ...(Object.keys(unstable).length > 0 && { unstable }) },
     loads: first.loads + next.loads,
     causes: first.causes ?? next.causes,
-    otherPhases: first.otherPhases,
-    unsettled: first.unsettled,
-    corrections: first.corrections,
     profile: first.profile ?? next.profile,
     advice: first.causes || !next.causes ? first.advice : next.advice,
     engine: first.engine ?? next.engine,

@@ -15,6 +15,8 @@ export function meansInOtherPhases(values: readonly number[]): number[] {
   );
   const [shortest, longest] = [Math.max(1, span - 1) / gaps, (span + 1) / gaps];
   if (!isEven || first.frame > longest || values.length - 1 - last.frame > longest) return [];
+  // A period that divides the frames falls in them equally often, whenever it begins.
+  if (span * peaks.length === values.length * gaps) return [];
   return [peaks.length - 1, peaks.length + 1]
     .filter((times) => times >= Math.floor(values.length / longest) && times <= Math.ceil(values.length / shortest))
     .map((times) => level + (times * first.extra) / values.length);

@@ -127,7 +127,8 @@ async function loadUntilNothingIsMissed(
 function joinLoads(loads: [Load, ...Load[]], { causes = false, profile = false }: Detail): Counts {
   const parts = loads.flatMap((each) => each.parts);
   const measurement: Measurement = { ...loads[0].surface, metrics: {}, calls: { startup: {}, frame: {} } };
-  for (const { causes, tables, advice, advise, engine, otherPhases, notes, metrics, series, ...rest } of parts) {
+  for (const part of parts) {
+    const { causes, tables, advice, advise, engine, otherPhases, unmeasured, notes, metrics, series, ...rest } = part;
     Object.assign(measurement.metrics, metrics);
     Object.assign(measurement, rest, series && { series: { ...measurement.series, ...series } });
   }
@@ -139,6 +140,7 @@ function joinLoads(loads: [Load, ...Load[]], { causes = false, profile = false }
     corrections: [...new Set(loads[0].corrections)],
     ...(causes && { causes: evidence.causes }),
     ...(profile && { profile: Object.assign({}, ...parts.map((part) => part.tables)) }),
+    unmeasured: parts.flatMap(({ unmeasured = [] }) => unmeasured),
     otherPhases: Object.assign({}, ...parts.map((part) => part.otherPhases)),
     advice: parts.flatMap(({ advice = [], advise }) => [...advice, ...(advise?.(evidence) ?? [])]),
     engine: parts.find((part) => part.engine)?.engine,

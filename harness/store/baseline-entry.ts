@@ -6,14 +6,17 @@ import { type Counts, rangeOf } from '../model/counts.js';
 import type { Measurement } from '../model/result.js';
 
 /** The counts that a baseline keeps. An unstable count stands at the top of its range. */
-export function storedCounts({ measurement }: Pick<Counts, 'measurement'>): Pick<Measurement, 'metrics' | 'unstable'> {
+export function storedCounts({
+  measurement,
+  highest = {},
+}: Pick<Counts, 'measurement' | 'highest'>): Pick<Measurement, 'metrics' | 'unstable'> {
   const ranges = METRIC_NAMES.filter(isGatedCount).flatMap((metric) => {
     const range = rangeOf(measurement, metric);
     return range ? [[metric, range] as const] : [];
   });
   const unstable = ranges.filter(([, [low, high]]) => low !== high);
   return {
-    metrics: Object.fromEntries(ranges.map(([metric, [, high]]) => [metric, high])),
+    metrics: Object.fromEntries(ranges.map(([metric, [, high]]) => [metric, Math.max(high, highest[metric] ?? high)])),
     ...(unstable.length > 0 && {
       unstable: Object.fromEntries(unstable.map(([metric, [low, high]]) => [metric, [low, high]])),
     }),

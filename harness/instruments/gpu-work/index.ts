@@ -30,7 +30,9 @@ async function derive(
   const frames = series.length - 1;
   const summary = { ...summarise(warm, end, frames), otherPhases: isAction ? undefined : otherPhases(series) };
   const causes = await attribute(reports, Object.keys(summary.metrics), frames, sources);
-  if (summary.metrics['frame.shaderOps'] === undefined) return { ...summary, causes };
+  if (summary.metrics['frame.shaderOps'] === undefined) {
+    return { ...summary, causes, unmeasured: ['frame.shaderOps', 'startup.shaderOps', 'frame.fragments'] };
+  }
   const heatMaps = heatMapsOf(reports.map(({ heat }) => heat));
   const passes = reports.flatMap((each) => each.passes).map(({ shaderOps, ...pass }) => ({ ...pass, cost: shaderOps }));
   const profile = options.profile && {

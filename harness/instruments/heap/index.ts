@@ -37,14 +37,16 @@ async function derive({ layouts, forced, leaks, notes, site, options }: Artifact
   const metrics: Derived<Metric>['metrics'] = { 'frame.layouts': layouts };
   const causes: Causes = { 'frame.layouts': { sites: forcing, objects: [] } };
   const advice = adviseOnLayouts(layouts, forcing);
+  const unmeasured: Metric[] = [];
   for (const phase of ['frame', 'teardown'] as const) {
     const leak = leaks[phase];
+    if (leak === null) unmeasured.push(`${phase}.heapKept`);
     if (!leak) continue;
     metrics[`${phase}.heapKept`] = leak.bytes;
     causes[`${phase}.heapKept`] = await causesOf(leak, site, sources);
     advice.push(...adviseOnLeak(phase, leak));
   }
-  return { metrics, causes, notes, advice: options.profile ? advice : [] };
+  return { metrics, unmeasured, causes, notes, advice: options.profile ? advice : [] };
 }
 
 export const instrument: Instrument<Artifact, Metric> = { load: 'shared', attach: record, derive };

@@ -6,14 +6,15 @@ import type { Site } from '../../model/site.js';
 import { Heaps } from './heaps.js';
 import { type ForcedLayout, recordLayouts } from './layouts.js';
 import { type Leak, NO_LEAK, searchForLeak } from './leak-search.js';
-import { moreFrames, moreSetUps, SHORTEST_STRETCH } from './repeats.js';
+import { moreFrames, moreSetUps, SHORTEST_STRETCH, STRETCH_SHARE } from './repeats.js';
 import { watchSize } from './size-watch.js';
 import type { LeakPhase } from './spec.js';
 
 export interface Artifact {
   layouts: number;
   forced: ForcedLayout[];
-  leaks: Partial<Record<LeakPhase, Leak>>;
+  /** Null where the search failed. */
+  leaks: Partial<Record<LeakPhase, Leak | null>>;
   notes: string[];
   site: Site;
   options: LoadOptions;
@@ -42,6 +43,7 @@ async function findLeaks(session: Session, heaps: Heaps, seen: Seen) {
       await heaps.stopProfiling();
       leaks[phase] = await search();
     } catch (error) {
+      leaks[phase] = null;
       const [why] = messageOf(error).split('\n');
       notes.push(
         `${phase}.heapKept is not measured: it takes ${needs} to see whether growth lasts, and that failed. ${why}`,
@@ -71,8 +73,9 @@ export async function record(session: Session, options: LoadOptions): Promise<Re
   const { tab, planned } = session;
   const heaps = new Heaps(tab);
   const layouts = await recordLayouts(session, options);
-  // An action does everything for the first time, and a few frames do much for the first time.
-  const watchesFrames = !planned.action && planned.settings.measure > SHORTEST_STRETCH;
+  // An action does everything for the first time, and a few frames do much for the first time or miss an array's growth.
+  const { warmup, measure } = planned.settings;
+  const watchesFrames = !planned.action && measure > Math.max(SHORTEST_STRETCH, STRETCH_SHARE * (warmup + 1));
   const seen: Seen = { causes: options.causes, change: Number.POSITIVE_INFINITY, isDisposed: false };
   let frames = 0;
   let changeOver: Awaited<ReturnType<typeof watchSize>> | undefined;

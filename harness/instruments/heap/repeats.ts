@@ -8,7 +8,7 @@ const PERIOD = 30;
 export const SHORTEST_STRETCH = 10;
 const LONGEST_STRETCH = 600;
 /** A full array grows by half, so a stretch must add more than that share of the frames so far to be sure to see it. */
-const STRETCH_SHARE = 0.6;
+export const STRETCH_SHARE = 0.6;
 /** Tracking only finds lines and never decides a count, so it may stop by the real clock. */
 const TRACKING_MS = 3000;
 const LONGEST_TRACKED_MS = 10_000;

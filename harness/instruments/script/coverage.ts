@@ -27,6 +27,7 @@ export class Coverage {
   hasWebAssembly = false;
   readonly #client: CDPSession;
   readonly #isSampling: boolean;
+  readonly #sources = new Map<string, string>();
   #counts: Period['counts'] = [];
 
   constructor(client: CDPSession, { isSampling }: { isSampling: boolean }) {
@@ -96,6 +97,13 @@ export class Coverage {
   }
 
   async sourceOf(scriptId: string): Promise<string> {
-    return (await this.#client.send('Debugger.getScriptSource', { scriptId })).scriptSource;
+    return (
+      this.#sources.get(scriptId) ?? (await this.#client.send('Debugger.getScriptSource', { scriptId })).scriptSource
+    );
+  }
+
+  /** For a worker, which may be gone by the time that its counts are added up. */
+  async keepSources(): Promise<void> {
+    await Promise.all([...this.scripts.keys()].map(async (id) => this.#sources.set(id, await this.sourceOf(id))));
   }
 }

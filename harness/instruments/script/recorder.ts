@@ -53,7 +53,7 @@ export async function record(session: Session, options: LoadOptions): Promise<Re
 
   const marks: Pick<Phase, 'builtIns' | 'charges'>[] = [];
   const cut = async (isLast: boolean) => {
-    const cutWorker = (worker: Coverage) => worker.cut(marks.length, { isLast });
+    const cutWorker = (worker: Coverage) => worker.cut(marks.length, { isLast }).then(() => worker.keepSources());
     await session.tab.guard(
       Promise.all([main.cut(marks.length, { isLast }), Promise.allSettled(workers.map(cutWorker))]),
     );

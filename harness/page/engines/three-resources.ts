@@ -12,22 +12,25 @@ interface Drawn {
   instanceMatrix?: Attribute;
   instanceColor?: Attribute | null;
 }
-interface Target {
-  texture?: Texture;
-  depthTexture?: Texture | null;
-}
-interface Texture extends Target {
+interface Texture {
   isTexture?: boolean;
   name?: string;
+}
+interface Target {
+  textures?: Texture[];
+  _depthTexture?: Texture | null;
 }
 interface Light {
   shadow?: { map?: Target | null };
 }
-/** What a renderer keeps for each of three's objects: `properties` in WebGLRenderer, and the others' backend. */
-interface Store {
-  has?(key: object): boolean;
-  get(key: object): Record<string, unknown>;
-}
+/** What a renderer keeps for each of three's objects. */
+type Records = WeakMap<object, Record<string, unknown>>;
+
+// Nothing here calls three's methods or getters: that would count as the page's script work.
+const ownValue = (holder: object, key: string) => Object.getOwnPropertyDescriptor(holder, key)?.value;
+const colourOf = (target: Target): Texture | undefined => target.textures?.[0] ?? ownValue(target, 'texture');
+const depthOf = (target: Target): Texture | undefined => target._depthTexture ?? ownValue(target, 'depthTexture');
+const recordIn = (backend: unknown, key: object) => (Object(backend).data as Records | undefined)?.get(key);
 
 const HANDLES = [
   '__webglTexture',
@@ -56,19 +59,19 @@ export class ThreeResources {
       const stored = attribute.data ?? attribute;
       const name = () => ({ name: attribute.data ? 'interleaved attributes' : role, owner: this.describe(object) });
       this.names.give(stored.array, name);
-      if ((backend as Store | undefined)?.has?.(stored)) this.nameHandles((backend as Store).get(stored), name);
+      this.nameHandles(recordIn(backend, stored), name);
     }
   }
 
-  hookWebGLRenderer({ properties, shadowMap }: { properties?: Store; shadowMap?: object }): void {
-    const read = properties?.get?.bind(properties);
-    if (!read) return;
+  hookWebGLRenderer({ properties, shadowMap }: { properties?: object; shadowMap?: object }): void {
+    const records: Records = new WeakMap();
     // It asks for a texture's record just before it makes the GL texture, and for another record soon after.
     let latest: [Record<string, unknown>, string | undefined] | undefined;
     intercept(properties, 'get', (proceed, [key]) => {
       if (latest) this.nameTexture(...latest);
       const record = proceed() as Record<string, unknown>;
-      const texture: Texture | undefined = Object(key).isTexture ? key : Object(key).texture;
+      const texture: Texture | undefined = Object(key).isTexture ? Object(key) : colourOf(Object(key));
+      records.set(Object(key), record);
       if (texture?.name) latest = [record, texture.name];
       return record;
     });
@@ -77,7 +80,8 @@ export class ThreeResources {
       for (const light of Array.isArray(lights) ? lights : []) {
         const map = (light as Light).shadow?.map;
         const name = () => ({ name: 'shadow map', owner: this.describe(light) });
-        for (const part of [map, map?.texture, map?.depthTexture]) if (part) this.nameHandles(read(part), name);
+        for (const part of map ? [map, colourOf(map), depthOf(map)] : [])
+          this.nameHandles(part && records.get(part), name);
       }
       return result;
     });
@@ -86,19 +90,19 @@ export class ThreeResources {
   hookBackend(backend: unknown): void {
     intercept(backend, 'createTexture', (proceed, [texture]) => {
       const result = proceed();
-      this.nameTexture((backend as Store).get(Object(texture)), Object(texture).name);
+      this.nameTexture(recordIn(backend, Object(texture)), Object(texture).name);
       return result;
     });
   }
 
   /** A shadow map is left to be named after its light. */
-  private nameTexture(record: Record<string, unknown>, name: string | undefined): void {
+  private nameTexture(record: Record<string, unknown> | undefined, name: string | undefined): void {
     if (name && !name.endsWith('.shadowMap')) this.nameHandles(record, () => ({ name: String(name) }));
   }
 
-  private nameHandles(record: Record<string, unknown>, name: () => ResourceName): void {
+  private nameHandles(record: Record<string, unknown> | undefined, name: () => ResourceName): void {
     for (const key of HANDLES) {
-      if (record[key]) for (const handle of [record[key]].flat()) this.names.give(handle, name);
+      if (record?.[key]) for (const handle of [record[key]].flat()) this.names.give(handle, name);
     }
   }
 }

@@ -42,7 +42,7 @@ export class StackTable {
     v8.prepareStackTrace = keepCallSites;
     const holder: { stack?: CallSite[] } = {};
     v8.captureStackTrace(holder);
-    const sites = holder.stack ?? [];
+    const sites = Array.isArray(holder.stack) ? holder.stack : [];
     v8.stackTraceLimit = stackTraceLimit;
     v8.prepareStackTrace = prepareStackTrace;
 

@@ -1,6 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { negligibleDifference } from '../../../harness/instruments/metrics.js';
 import { findVanished, judgeCounts } from '../../../harness/judge/counts.js';
+import { mergeCounts } from '../../../harness/model/counts.js';
+import { storedCounts } from '../../../harness/store/baseline-entry.js';
 
 const measured = (metrics, unstable?) => ({
   api: 'webgl2',
@@ -68,4 +71,22 @@ test('a gated metric that is no longer measured is named', () => {
   expect(
     findVanished(measured({ 'frame.draws': 1, 'startup.nodeBuilds': 0 }), base, [{ id: 'calls' }]),
   ).toBeUndefined();
+});
+
+test('a metric whose absence a note explains has not vanished', () => {
+  const [base, head] = [measured({ 'frame.draws': 1, 'frame.heapKept': 0 }), measured({ 'frame.draws': 1 })];
+  expect(findVanished(head, base, [{ id: 'heap' }])).toMatch(/^frame.heapKept could/);
+  expect(findVanished(head, base, [{ id: 'heap' }], ['frame.heapKept'])).toBeUndefined();
+});
+
+test('of two loads that nearly agree, the lower is judged and the higher is stored', () => {
+  const load = (bytes) => ({
+    measurement: measured({ 'frame.heapKept': bytes }),
+    loads: 1,
+    notes: [],
+    nondeterminism: [],
+  });
+  const merged = mergeCounts(load(20), load(5), negligibleDifference);
+  expect(merged.measurement).toEqual(load(5).measurement);
+  expect(storedCounts(merged)).toEqual({ metrics: { 'frame.heapKept': 20 } });
 });

@@ -34,7 +34,8 @@ export function pageCaller(wrapper: object): CallSite | undefined {
   v8.prepareStackTrace = keepCallSites;
   const holder: { stack?: CallSite[] } = {};
   v8.captureStackTrace(holder, wrapper);
-  const site = holder.stack?.find((each) => each.getLineNumber());
+  // Within the page's own `prepareStackTrace`, V8 gives text.
+  const site = Array.isArray(holder.stack) ? holder.stack.find((each) => each.getLineNumber()) : undefined;
   v8.stackTraceLimit = stackTraceLimit;
   v8.prepareStackTrace = prepareStackTrace;
   return site && !HARNESS.test(site.getScriptNameOrSourceURL() || site.getEvalOrigin() || '') ? site : undefined;
