@@ -36,11 +36,23 @@ export function beadMesh(): MeshData {
 
 /** Bead `index` of `count`, spinning on a sunflower spiral that turns and ripples. */
 export function placeBead(transform: Float32Array, index: number, count: number, time: number): void {
-  const [radius, angle] = [0.92 * Math.sqrt((index + 0.4) / count), index * GOLDEN_ANGLE + 0.4 * time];
+  const radius = 0.92 * Math.sqrt((index + 0.4) / count);
+  const angle = index * GOLDEN_ANGLE + 0.4 * time;
   const size = 1.02 / Math.sqrt(count);
-  const [cos, sin] = [size * Math.cos(index + 2 * time), size * Math.sin(index + 2 * time)];
-  const [upright, lean] = [Math.cos(angle), Math.sin(angle)];
-  transform.set([cos * upright, cos * lean, -sin, 0, -size * lean, size * upright, 0, 0]);
-  transform.set([sin * upright, sin * lean, cos, 0], 8);
-  transform.set([radius * upright, radius * lean, size * Math.sin(index * 2.1 + 3 * time), 1], 12);
+  const cos = size * Math.cos(index + 2 * time);
+  const sin = size * Math.sin(index + 2 * time);
+  const upright = Math.cos(angle);
+  const lean = Math.sin(angle);
+  transform[0] = cos * upright;
+  transform[1] = cos * lean;
+  transform[2] = -sin;
+  transform[4] = -size * lean;
+  transform[5] = size * upright;
+  transform[8] = sin * upright;
+  transform[9] = sin * lean;
+  transform[10] = cos;
+  transform[12] = radius * upright;
+  transform[13] = radius * lean;
+  transform[14] = size * Math.sin(index * 2.1 + 3 * time);
+  transform[15] = 1;
 }

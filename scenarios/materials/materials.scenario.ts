@@ -1,5 +1,6 @@
 import { defineScenario } from 'framegate';
 import { defineMaster, MaterialRenderer } from '../../renderer/materials/index.js';
+import { noLeaks } from '../common/no-leaks.js';
 import { bakedMaster } from './baked-master.js';
 import { beadMesh, placeBead, STAGE } from './beads.js';
 import { createPattern, GLAZE } from './glaze.js';
@@ -31,13 +32,13 @@ export default defineScenario({
     const beads = looks.map((look, index) => {
       const [name, material] = [`bead ${index}`, createMaterial(look)];
       renderer.setInstance(name, material);
-      return { name, mesh, material, materials: [name], transform: new Float32Array(16) };
+      return { index, name, mesh, material, materials: [name], transform: new Float32Array(16) };
     });
 
     return {
       frame(frame) {
         const time = frame / 60;
-        for (const [index, { material, transform }] of beads.entries()) {
+        for (const { index, material, transform } of beads) {
           placeBead(transform, index, n, time);
           material.set('glow', 0.5 + 0.45 * Math.sin(6 * time + index));
         }
@@ -66,6 +67,11 @@ export default defineScenario({
     // One for each instance whose factor moved, one for the view and one for all transforms.
     { metric: 'frame.uploads', equals: ({ n }) => n + 2 },
     { metric: 'frame.draws', equals: ({ n }) => n },
+    // The garbage is the descriptors of one pass and its view. An object or a changed factor makes none.
+    { where: { variant: 'master' }, metric: 'frame.allocations', atMost: 30, flatOver: 'n' },
+    { where: { variant: 'master' }, metric: 'frame.scriptOps', atMost: ({ n }) => 600 + 490 * n },
+    { where: { variant: 'master' }, metric: 'startup.scriptOps', atMost: ({ n }) => 360_000 + 1800 * n },
+    ...noLeaks({ variant: 'master' }),
     { metric: 'teardown.objectsKept', equals: 0 },
     { samePictureOver: 'variant' },
   ],

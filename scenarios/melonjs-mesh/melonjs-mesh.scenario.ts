@@ -105,6 +105,9 @@ export default defineScenario({
     { metric: 'frame.vertices', equals: ({ n }) => 36 * n },
     { metric: 'frame.draws', equals: ({ n }) => n },
     { metric: 'frame.objectsCreated', equals: 0 },
+    { metric: 'frame.heapKept', equals: 0 },
+    // melonJS's own leak: each renderable takes vectors from a pool that holds them for good, and never returns them.
+    { metric: 'teardown.heapKept', atMost: ({ n }) => 1100 * (n + 1) },
     // `destroy` gives up the whole context, so this cannot show a leak of single objects.
     { metric: 'teardown.objectsKept', equals: 0 },
   ],

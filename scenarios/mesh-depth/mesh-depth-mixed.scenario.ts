@@ -3,6 +3,7 @@ import { PostEffect, Texture } from '../../renderer/mesh/index.js';
 import { glowImage, sunset } from '../common/artwork.js';
 import { waitForGpu } from '../common/context.js';
 import { place } from '../common/matrices.js';
+import { noLeaks } from '../common/no-leaks.js';
 import { createStage, NIGHT, VARIANTS } from './stage.js';
 
 const OUTLINE = `
@@ -48,8 +49,9 @@ export default defineScenario({
         const cubes = stage.cubesAt(index);
         renderer.clear(NIGHT);
         for (const star of stars) renderer.drawQuad(star);
-        for (const [at, cube] of cubes.entries()) {
-          if (at === cubes.length >> 1) renderer.drawQuad(haze);
+        const middle = cubes[cubes.length >> 1];
+        for (const cube of cubes) {
+          if (cube === middle) renderer.drawQuad(haze);
           renderer.drawMesh(cube);
         }
 
@@ -89,6 +91,9 @@ export default defineScenario({
     { where: { variant: 'per-mesh' }, metric: 'frame.stateChanges', atLeast: ({ n }) => 6 * n },
     { metric: 'frame.draws', equals: ({ n }) => n + DRAWS_BESIDE_MESHES },
     { metric: 'frame.objectsCreated', equals: 0 },
+    { where: { variant: 'batched' }, metric: 'frame.allocations', atMost: 30, flatOver: 'n' },
+    { where: { variant: 'batched' }, metric: 'frame.scriptOps', atMost: ({ n }) => 21_000 + 260 * n },
+    ...noLeaks({ variant: 'batched' }),
     { metric: 'teardown.objectsKept', equals: 0 },
     { samePictureOver: 'variant' },
   ],

@@ -1,6 +1,7 @@
 import { defineScenario } from 'framegate';
 import type { Mesh } from '../../renderer/mesh/index.js';
 import { waitForGpu } from '../common/context.js';
+import { noLeaks } from '../common/no-leaks.js';
 import { createStage, NIGHT, VARIANTS } from './stage.js';
 
 export default defineScenario({
@@ -35,6 +36,10 @@ export default defineScenario({
     { metric: 'frame.draws', equals: ({ n }) => n },
     { metric: 'frame.vertices', equals: ({ n }) => 36 * n },
     { metric: 'frame.objectsCreated', equals: 0 },
+    // The clear colour and the sort's comparison. A mesh makes no garbage.
+    { where: { variant: 'batched' }, metric: 'frame.allocations', atMost: 2, flatOver: 'n' },
+    { where: { variant: 'batched' }, metric: 'frame.scriptOps', atMost: ({ n }) => 100 + 260 * n },
+    ...noLeaks({ variant: 'batched' }),
     { metric: 'teardown.objectsKept', equals: 0 },
     { samePictureOver: 'variant' },
   ],

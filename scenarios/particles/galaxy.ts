@@ -46,10 +46,12 @@ export function moveComet(comet: Comet, frame: number, live: number): void {
   }
 }
 
+const SPACE = [0.02, 0.02, 0.07, 1];
+
 /** A context, and a camera that looks down at a slant on the plane of the orbits. */
 export function createSky(canvas: HTMLCanvasElement) {
   const gl = webgl2(canvas, { depth: false });
   const view = place(new Float32Array(16), [0, 0.1, -4], 0, 0.9, 1);
   const camera: ParticleView = { view, projection: perspective(2.9, 0), additive: true };
-  return { gl, camera, clear: () => gl.clearBufferfv(gl.COLOR, 0, [0.02, 0.02, 0.07, 1]) };
+  return { gl, camera, clear: () => gl.clearBufferfv(gl.COLOR, 0, SPACE) };
 }

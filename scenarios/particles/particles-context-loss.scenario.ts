@@ -1,5 +1,6 @@
 import { defineScenario } from 'framegate';
 import { ParticleRenderer } from '../../renderer/particles/index.js';
+import { noLeaks } from '../common/no-leaks.js';
 import { createComets, createSky, moveComet } from './galaxy.js';
 
 const SYSTEMS = 24;
@@ -51,6 +52,7 @@ export default defineScenario({
       equals: (2 * SYSTEMS + SHARED_OBJECTS) / frames.measure,
     },
     { metric: 'frame.draws', equals: SYSTEMS },
+    ...noLeaks({}),
     { metric: 'teardown.objectsKept', equals: 0 },
     { samePictureOver: 'context' },
   ],

@@ -2,10 +2,12 @@ import { defineScenario } from 'framegate';
 import { FLOATS_PER_PARTICLE, ParticleRenderer } from '../../renderer/particles/index.js';
 import { sunset } from '../common/artwork.js';
 import { waitForGpu } from '../common/context.js';
-import { place } from '../common/matrices.js';
+import { place, type Vector } from '../common/matrices.js';
+import { noLeaks } from '../common/no-leaks.js';
 import { createSky } from './galaxy.js';
 
 const STARS = 100_000;
+const CENTRE: Vector = [0, 0.1, -4];
 
 function spiral(random: () => number): Float32Array {
   const data = new Float32Array(STARS * FLOATS_PER_PARTICLE);
@@ -29,11 +31,14 @@ export default defineScenario({
     const { gl, camera, clear } = createSky(canvas);
     const renderer = new ParticleRenderer(gl);
     const galaxy = { id: 'galaxy', data: spiral(random), live: STARS };
+    const systems = [galaxy];
     const view = new Float32Array(16);
+    const turning = { ...camera, view };
     return {
       frame(index) {
         clear();
-        renderer.draw([galaxy], { ...camera, view: place(view, [0, 0.1, -4], index * 0.01, 0.9, 1) });
+        place(view, CENTRE, index * 0.01, 0.9, 1);
+        renderer.draw(systems, turning);
       },
       dispose: () => renderer.dispose(),
       tasks: {
@@ -49,6 +54,10 @@ export default defineScenario({
     { metric: 'frame.vertices', equals: STARS * 6 },
     { metric: 'frame.bufferBytes', equals: STARS * 32 },
     { metric: 'frame.objectsCreated', equals: 0 },
+    { metric: 'frame.allocations', equals: 0 },
+    // Script never visits a particle.
+    { metric: 'frame.scriptOps', atMost: 200 },
+    ...noLeaks({}),
     { metric: 'teardown.objectsKept', equals: 0 },
   ],
 });

@@ -1,5 +1,6 @@
 import { defineScenario } from 'framegate';
 import { FLOATS_PER_PARTICLE, ParticleRenderer } from '../../renderer/particles/index.js';
+import { noLeaks } from '../common/no-leaks.js';
 import { createComets, createSky, moveComet } from './galaxy.js';
 
 const SYSTEMS = 24;
@@ -51,6 +52,9 @@ export default defineScenario({
     { where: { event: 'removal' }, metric: 'frame.objectsKept', equals: -2 },
     { where: { event: 'removal' }, metric: 'frame.bytesKept', equals: -CAPACITY * 32 },
     { where: { event: 'removal' }, metric: 'frame.draws', equals: SYSTEMS - (frames.measure + 1) / 2 },
+    // A grown system's data and its record, or the list of those that remain.
+    { metric: 'frame.allocations', atMost: 3 },
+    ...noLeaks({}),
     { metric: 'teardown.objectsKept', equals: 0 },
   ],
 });

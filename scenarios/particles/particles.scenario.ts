@@ -1,6 +1,7 @@
 import { defineScenario } from 'framegate';
 import { ParticleRenderer } from '../../renderer/particles/index.js';
 import { waitForGpu } from '../common/context.js';
+import { noLeaks } from '../common/no-leaks.js';
 import { createComets, createSky, moveComet } from './galaxy.js';
 import { UncachedRenderer } from './uncached-renderer.js';
 
@@ -42,6 +43,9 @@ export default defineScenario({
     { metric: 'frame.uploads', equals: ({ n }) => n },
     { metric: 'frame.bufferBytes', equals: ({ n }) => n * MEAN_LIVE * 32 },
     { metric: 'frame.vertices', equals: ({ n }) => n * MEAN_LIVE * 6 },
+    { where: { variant: 'cached' }, metric: 'frame.allocations', equals: 0 },
+    { where: { variant: 'cached' }, metric: 'frame.scriptOps', atMost: ({ n }) => 100 + 345 * n },
+    ...noLeaks({ variant: 'cached' }),
     { metric: 'teardown.objectsKept', equals: 0 },
     { samePictureOver: 'variant' },
   ],

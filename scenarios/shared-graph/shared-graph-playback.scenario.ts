@@ -1,4 +1,5 @@
 import { defineScenario } from 'framegate';
+import { noLeaks } from '../common/no-leaks.js';
 import { createGalaxy, OUTPUT_PASS, RENDERER_OBJECTS } from './galaxy.js';
 
 const WARMUP_FRAMES = 2;
@@ -38,6 +39,8 @@ export default defineScenario({
     { where: { variant: 'shared' }, metric: 'frame.pipelines', equals: 0 },
     { where: { variant: 'per-material' }, metric: 'frame.nodeBuilds', equals: REVEALED_PARTS / TIME_POINTS },
     { metric: 'frame.draws', equals: (partDraws + OUTPUT_PASS * TIME_POINTS) / TIME_POINTS },
+    { where: { variant: 'shared' }, metric: 'frame.scriptOps', atMost: 200_000 },
+    ...noLeaks({ variant: 'shared' }),
     { metric: 'teardown.objectsKept', equals: ({ backend }) => RENDERER_OBJECTS[backend] },
     { samePictureOver: 'variant' },
   ],

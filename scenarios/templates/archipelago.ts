@@ -5,6 +5,15 @@ import { CLIP_SECONDS } from './windmill.js';
 
 const SKY = 0x5fa8e0;
 
+/** A renderer that its canvas holds, by the listeners for a lost context, only until `signal` aborts. */
+function createRenderer(canvas: HTMLCanvasElement, signal: AbortSignal): WebGLRenderer {
+  const listen = canvas.addEventListener.bind(canvas);
+  canvas.addEventListener = (type: string, listener: EventListener) => listen(type, listener, { signal });
+  const renderer = new WebGLRenderer({ canvas });
+  Reflect.deleteProperty(canvas, 'addEventListener');
+  return renderer;
+}
+
 /** Spreads `n` isles over a disc that is wholly in view, smaller as they are more. Returns what draws them. */
 export function createArchipelago(canvas: HTMLCanvasElement, fleet: Fleet, n: number, random: () => number) {
   const size = 0.78 / n ** 0.43;
@@ -25,6 +34,17 @@ export function createArchipelago(canvas: HTMLCanvasElement, fleet: Fleet, n: nu
   const camera = new PerspectiveCamera(30, canvas.width / canvas.height, 1, 10);
   camera.position.set(0, 2.2, 4.3);
   camera.lookAt(0, -0.15, 0);
-  const renderer = new WebGLRenderer({ canvas });
-  return () => renderer.render(scene, camera);
+  const listening = new AbortController();
+  let renderer: WebGLRenderer | undefined = createRenderer(canvas, listening.signal);
+  return {
+    draw: () => renderer?.render(scene, camera),
+    /**
+     * Leaves the renderer to the collector. Its own `dispose` frees every geometry and program, and would hide a leak.
+     * Kept, it would read as one: its tables are as long as three's ids are high, which rise with each set-up.
+     */
+    release() {
+      listening.abort();
+      renderer = undefined;
+    },
+  };
 }

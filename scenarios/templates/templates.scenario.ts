@@ -1,4 +1,5 @@
 import { defineScenario } from 'framegate';
+import { noLeaks } from '../common/no-leaks.js';
 import { createArchipelago } from './archipelago.js';
 import { createClonedFleet } from './cloned-fleet.js';
 import { createInstancedFleet } from './fleet.js';
@@ -20,14 +21,16 @@ export default defineScenario({
   frames: { warmup: WARMUP, measure: 2 },
   async setup({ canvas, params, random }) {
     const fleet = await FLEETS[params.variant](await exportWindmill(), createLoader());
-    const draw = createArchipelago(canvas, fleet, params.n, random);
+    const { draw, release } = createArchipelago(canvas, fleet, params.n, random);
     return {
       frame() {
         fleet.update(1 / 60);
         draw();
       },
-      // The renderer stays: its own `dispose` frees every geometry and program, and would hide a leak.
-      dispose: fleet.dispose,
+      dispose() {
+        fleet.dispose();
+        release();
+      },
       tasks: {
         instantiate: () => fleet.spawn(0).remove(),
         animate() {
@@ -48,6 +51,10 @@ export default defineScenario({
     { where: instanced, metric: 'startup.objectsKept', flatOver: 'n' },
     { where: cloned, metric: 'startup.bufferBytes', equals: ({ n }) => GEOMETRY_BYTES * n },
     { metric: 'frame.objectsCreated', equals: 0 },
+    { where: instanced, metric: 'frame.allocations', atMost: 7, flatOver: 'n' },
+    { where: instanced, metric: 'frame.scriptOps', atMost: ({ n }) => 10_000 + 5200 * n },
+    { where: instanced, metric: 'startup.scriptOps', atMost: ({ n }) => 1_900_000 + 11_000 * n },
+    ...noLeaks(instanced),
     { metric: 'teardown.objectsKept', equals: RENDERER_OBJECTS },
     { samePictureOver: 'variant' },
   ],
