@@ -5,6 +5,7 @@ import { largeFiles } from '../../revisions/large-files.js';
 import { readManifest } from '../../revisions/manifest.js';
 import { isIgnored } from '../../revisions/repository.js';
 import { isWithin } from '../../system/paths.js';
+import { posixPath } from '../../targets/project.js';
 import type { WorkflowOptions } from './workflow-steps.js';
 
 const LOCKFILES = ['package-lock.json', 'pnpm-lock.yaml', 'yarn.lock'];
@@ -29,6 +30,7 @@ export async function checkoutNeeds(top: string, installedAt: string, tarballs: 
   const lockfiles = LOCKFILES.map((name) => join(installedAt, name)).filter(existsSync);
   const large = (await largeFiles(top)).map((file) => join(top, file));
   return {
+    workspace: posixPath(top, installedAt),
     ignoresLockfile: lockfiles.length > 0 && (await leftOut(top, lockfiles)).length === lockfiles.length,
     hasSubmodules: existsSync(join(top, '.gitmodules')),
     lfs: tarballs.some((path) => large.includes(path)) ? 'packages' : large.length > 0 ? 'assets' : undefined,

@@ -2,6 +2,8 @@ export interface WorkflowOptions {
   packageManager: 'npm' | 'pnpm' | 'yarn';
   /** The project's folder in the repository, with forward slashes; '' at the top. */
   folder: string;
+  /** The root of its workspace, in the same form. */
+  workspace?: string;
   ignoresLockfile?: boolean;
   hasSubmodules?: boolean;
   /** Whether Git LFS keeps assets, or also a package that every job installs. */
@@ -52,7 +54,10 @@ export function steps(options: WorkflowOptions, checkout: string[], inputs: stri
     ...(lfs === 'packages' || (lfs && lfsOfBase) ? ['lfs: true'] : []),
     ...(hasSubmodules ? ['submodules: recursive'] : []),
   ];
-  const inFolder = folder ? [`working-directory: ${scalar(folder)}`] : [];
+  const within = (path: string) => (path ? [`working-directory: ${scalar(path)}`] : []);
+  const inFolder = within(folder);
+  // Yarn 1 finds a member's tarball only from the workspace's root.
+  const installAt = options.packageManager === 'yarn' ? (options.workspace ?? folder) : folder;
   const lines = [
     '- uses: actions/checkout@v6',
     '  with:',
@@ -63,7 +68,7 @@ export function steps(options: WorkflowOptions, checkout: string[], inputs: stri
     '    node-version: 22',
     '    package-manager-cache: false',
     `- run: ${installLine(options)}`,
-    ...indent(inFolder, 2),
+    ...indent(within(installAt), 2),
     ...(folder ? ['- name: Find framegate', `  run: ${LINK_HOISTED}`, ...indent(inFolder, 2)] : []),
     `- uses: ${scalar(`./${folder && `${folder}/`}node_modules/framegate`)}`,
     '  with:',
