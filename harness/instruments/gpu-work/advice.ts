@@ -4,6 +4,7 @@ import type { Causes, ObjectCause, SiteCause } from '../../model/causes.js';
 import { formatNumber, plural } from '../../model/format.js';
 import { seriesName } from '../../model/object-names.js';
 import type { Pass } from '../../model/result.js';
+import type { ShownCanvas } from './model/protocol.js';
 
 /** In fragments a pixel. A scene with a sky and a few blended things has about `usual`. */
 const LAYERS = { heavy: 5, usual: 2 };
@@ -12,6 +13,17 @@ const LEAST_FRAGMENTS = 10_000;
 const DENSITY = { dense: 12, ample: 3 };
 const LEAST_VERTICES = 20_000;
 
+/** In pixels of the canvas for each that shows it. */
+const LEAST_SUPERSAMPLING = 2;
+
+const RESOLUTION: Remedies = {
+  any: 'Unless that is your antialiasing, size it by its CSS size times `devicePixelRatio`.',
+  'three.js':
+    'Unless that is your antialiasing, call `setSize` with its CSS size and `setPixelRatio(devicePixelRatio)`.',
+  PixiJS: 'Unless that is your antialiasing, resize to its CSS size with `resolution: devicePixelRatio`.',
+  'Babylon.js': 'Unless that is your antialiasing, call `engine.setHardwareScalingLevel(1 / devicePixelRatio)`.',
+  PlayCanvas: 'Unless that is your antialiasing, use `RESOLUTION_AUTO`.',
+};
 const LAYERING: Remedies = {
   any: 'Draw opaque things first and front to back with a depth test, and use fewer or smaller blended layers.',
   'three.js':
@@ -50,6 +62,24 @@ export function adviseOnOverdraw(passes: Pass[]): Advice[] {
       sum(layered, ({ ops }) => ops),
     );
   return [promising('frame.fragments', { message, saves, share, remedies: LAYERING })];
+}
+
+/** A canvas with far more pixels than show it. `allocations` hold the lines that set a canvas's size. */
+export function adviseOnCanvasSize(canvases: ShownCanvas[], passes: Pass[], allocations: SiteCause[] = []): Advice[] {
+  const found = canvases.flatMap(({ width, height, shown }) => {
+    const ratio = (width * height) / (shown.width * shown.height);
+    const scaled = passes.filter((pass) => pass.width === width && pass.height === height);
+    const spare = (part: 'fragments' | 'cost') => sum(scaled, (pass) => pass[part]) * (1 - 1 / ratio);
+    if (!Number.isFinite(ratio) || ratio < LEAST_SUPERSAMPLING || spare('fragments') < LEAST_FRAGMENTS) return [];
+    const message = `Canvas larger than it appears: ${width}×${height} pixels are drawn, and shown on ${shown.width}×${shown.height}.`;
+    const saves = spare('fragments');
+    return { message, saves, share: shareOfFrame('fragment', saves) + shareOfFrame('shaderOp', spare('cost')) };
+  });
+  const worst = greatest(found, ({ saves }) => saves);
+  if (!worst) return [];
+  const sizing = allocations.find(({ method }) => method === 'width' || method === 'height');
+  const causes = { sites: sizing ? [{ ...sizing, amount: worst.saves }] : [], objects: [] };
+  return [promising('frame.fragments', { ...worst, remedies: RESOLUTION, causes })];
 }
 
 /** The causes with far more vertices than fragments. One without fragments may be work that draws nothing on purpose. */

@@ -3,10 +3,18 @@ import type { Derived, Instrument } from '../../browser/instrument.js';
 import { answerQuestions } from '../../browser/questions.js';
 import type { LoadOptions } from '../../model/protocol.js';
 import type { SourceResolver } from '../../sources/source-maps.js';
-import { adviseOnDenseGeometry, adviseOnOverdraw } from './advice.js';
+import { adviseOnCanvasSize, adviseOnDenseGeometry, adviseOnOverdraw } from './advice.js';
 import { attribute, tablesOf } from './attribution.js';
 import { heatMapsOf, keptHeatMaps } from './heat-maps.js';
-import { type Amounts, type Reading, type Report, readingSchema, reportSchema } from './model/protocol.js';
+import {
+  type Amounts,
+  type Reading,
+  type Report,
+  readingSchema,
+  reportSchema,
+  type ShownCanvas,
+  shownCanvasSchema,
+} from './model/protocol.js';
 import { WEIGHTS, type Weights } from './model/weights.js';
 import { answerShader } from './shader-cache.js';
 import { gpuWork } from './spec.js';
@@ -21,10 +29,11 @@ interface Artifact {
   isAction: boolean;
   options: LoadOptions;
   reports: Report[];
+  canvases: ShownCanvas[];
 }
 
 async function derive(
-  { warm, end, series, isAction, options, reports }: Artifact,
+  { warm, end, series, isAction, options, reports, canvases }: Artifact,
   sources: SourceResolver,
 ): Promise<Derived> {
   const frames = series.length - 1;
@@ -35,10 +44,14 @@ async function derive(
   }
   const heatMaps = heatMapsOf(reports.map(({ heat }) => heat));
   const passes = reports.flatMap((each) => each.passes).map(({ shaderOps, ...pass }) => ({ ...pass, cost: shaderOps }));
+  const sizing = canvases.length > 0 ? await attribute(reports, ['startup.bytesAllocated'], frames, sources) : {};
   const profile = options.profile && {
     tables: tablesOf(causes),
     passes,
-    advice: adviseOnOverdraw(passes),
+    advice: [
+      ...adviseOnOverdraw(passes),
+      ...adviseOnCanvasSize(canvases, passes, sizing['startup.bytesAllocated']?.sites),
+    ],
     advise: adviseOnDenseGeometry,
   };
   return { ...summary, causes, ...(heatMaps && { heatMaps }), ...profile };
@@ -59,6 +72,7 @@ export function instrumentWith(weights: Weights): Instrument<Artifact> {
         isAction: action !== undefined,
         options,
         reports: [],
+        canvases: [],
       };
       return {
         async mark(at) {
@@ -74,7 +88,10 @@ export function instrumentWith(weights: Weights): Instrument<Artifact> {
             artifact.reports = await session.ask(gpuWork.id, reportSchema, 'details');
           }
         },
-        collect: () => artifact,
+        async collect() {
+          const asked = options.profile ? await session.ask(gpuWork.id, z.array(shownCanvasSchema), 'canvases') : [];
+          return { ...artifact, canvases: asked.flat() };
+        },
       };
     },
     derive,

@@ -2,6 +2,7 @@ import { groups, rollups, sum } from 'd3-array';
 import type { Causes, ObjectCause, PartCause, SiteCause, SourceLine } from '../../../model/causes.js';
 import { plural } from '../../../model/format.js';
 import { seriesName } from '../../../model/object-names.js';
+import { isPackagePath } from '../../../model/package-paths.js';
 import type { Profile } from '../../../model/result.js';
 import { describeObject, joinSeries } from '../../../sources/scene-origins.js';
 import type { SourceResolver } from '../../../sources/source-maps.js';
@@ -82,7 +83,8 @@ export const nameOf = ({ title, of }: Pick<Resource, 'title' | 'of'>) => (of ? `
 
 /** The user's line that added the object which it serves, or else the one that made it. */
 export function lineOf({ owner, made }: Resource): SourceLine | undefined {
-  return typeof owner?.origin === 'object' ? owner.origin : (made.via ?? made.at);
+  const line = typeof owner?.origin === 'object' ? owner.origin : (made.via ?? made.at);
+  return line && !isPackagePath(line.file) ? line : undefined;
 }
 
 /** Resources of one name, or of one numbered series, from one line. The largest comes first in each group. */

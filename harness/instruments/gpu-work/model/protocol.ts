@@ -76,3 +76,8 @@ export const reportSchema = z.object({
   stacks: z.array(z.array(index)),
 });
 export type Report = z.infer<typeof reportSchema>;
+
+const size = z.object({ width: z.number(), height: z.number() });
+/** A canvas's own size, and the device pixels that it covers. */
+export const shownCanvasSchema = size.extend({ shown: size });
+export type ShownCanvas = z.infer<typeof shownCanvasSchema>;

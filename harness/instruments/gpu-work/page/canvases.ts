@@ -1,14 +1,27 @@
 import type { Canvas } from '../../../page/graphics/surfaces.js';
 import { afterChange } from '../../../page/hooks/patch.js';
+import type { ShownCanvas } from '../model/protocol.js';
 import { listen } from './meter/listen.js';
 import type { Meter } from './meter/meter.js';
 
 const CANVASES = ['HTMLCanvasElement.prototype', 'OffscreenCanvas.prototype'];
 const CONTEXTS_2D = ['CanvasRenderingContext2D.prototype', 'OffscreenCanvasRenderingContext2D.prototype'];
 
+const onGpu = new WeakSet<object>();
+
+/** The document's WebGL and WebGPU canvases. It may force a layout. */
+export function shownCanvases(): ShownCanvas[] {
+  return [...(globalThis.document?.querySelectorAll('canvas') ?? [])]
+    .filter((canvas) => onGpu.has(canvas))
+    .map((canvas) => {
+      const { width, height } = canvas.getBoundingClientRect();
+      const shown = { width: Math.round(width * devicePixelRatio), height: Math.round(height * devicePixelRatio) };
+      return { width: canvas.width, height: canvas.height, shown };
+    });
+}
+
 /** Counts what resizing or reading a WebGL or WebGPU canvas costs, at four bytes a pixel. */
 export function meterCanvases(meter: Meter): void {
-  const onGpu = new WeakSet<object>();
   const add = (amount: 'copyBytes' | 'bytesAllocated', source: unknown, method: string) => {
     if (!onGpu.has(source as object)) return;
     const { width, height } = source as Canvas;

@@ -1,6 +1,6 @@
 import type { PageInstrument, PageTools } from '../../../page/instrument.js';
 import type { WorkPhase } from '../model/protocol.js';
-import { meterCanvases } from './canvases.js';
+import { meterCanvases, shownCanvases } from './canvases.js';
 import { Meter } from './meter/meter.js';
 import { meterWebGl } from './webgl/index.js';
 import { meterWebGpu } from './webgpu/index.js';
@@ -16,6 +16,7 @@ export function install(tools: PageTools): PageInstrument {
     commands: {
       enter: (phase: WorkPhase, frames: number | null) => meter.enter(phase, frames ?? undefined),
       details: () => meter.details(),
+      canvases: shownCanvases,
     },
   };
 }

@@ -81,6 +81,7 @@ export async function pixels(wastes) {
   const [plain, large] = [texture(1), texture(wastes ? 1024 : 32)];
   texture(1500, wastes ? await createImageBitmap(new ImageData(1500, 1500)) : undefined);
   const kept = [];
+  gl.canvas.style.width = wastes ? '32px' : '56px';
   loop(() => {
     use(triangle, plain, 4);
     gl.drawArraysInstanced(gl.TRIANGLES, 0, 3, wastes ? 10 : 3); // layers
