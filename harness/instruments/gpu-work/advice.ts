@@ -64,22 +64,23 @@ export function adviseOnOverdraw(passes: Pass[]): Advice[] {
   return [promising('frame.fragments', { message, saves, share, remedies: LAYERING })];
 }
 
-/** A canvas with far more pixels than show it. `allocations` hold the lines that set a canvas's size. */
-export function adviseOnCanvasSize(canvases: ShownCanvas[], passes: Pass[], allocations: SiteCause[] = []): Advice[] {
-  const found = canvases.flatMap(({ width, height, shown }) => {
+/** A canvas with far more pixels than show it. */
+export function adviseOnCanvasSize(
+  canvases: (ShownCanvas & Pick<SiteCause, 'at' | 'via'>)[],
+  passes: Pass[],
+): Advice[] {
+  const found = canvases.flatMap(({ width, height, shown, at, via }) => {
     const ratio = (width * height) / (shown.width * shown.height);
     const scaled = passes.filter((pass) => pass.width === width && pass.height === height);
     const spare = (part: 'fragments' | 'cost') => sum(scaled, (pass) => pass[part]) * (1 - 1 / ratio);
     if (!Number.isFinite(ratio) || ratio < LEAST_SUPERSAMPLING || spare('fragments') < LEAST_FRAGMENTS) return [];
     const message = `Canvas larger than it appears: ${width}×${height} pixels are drawn, and shown on ${shown.width}×${shown.height}.`;
     const saves = spare('fragments');
-    return { message, saves, share: shareOfFrame('fragment', saves) + shareOfFrame('shaderOp', spare('cost')) };
+    const share = shareOfFrame('fragment', saves) + shareOfFrame('shaderOp', spare('cost'));
+    return { message, saves, share, causes: { sites: [{ method: 'resize', at, via, amount: saves }], objects: [] } };
   });
   const worst = greatest(found, ({ saves }) => saves);
-  if (!worst) return [];
-  const sizing = allocations.find(({ method }) => method === 'width' || method === 'height');
-  const causes = { sites: sizing ? [{ ...sizing, amount: worst.saves }] : [], objects: [] };
-  return [promising('frame.fragments', { ...worst, remedies: RESOLUTION, causes })];
+  return worst ? [promising('frame.fragments', { ...worst, remedies: RESOLUTION })] : [];
 }
 
 /** The causes with far more vertices than fragments. One without fragments may be work that draws nothing on purpose. */

@@ -4,7 +4,7 @@ import type { Profile } from '../../model/result.js';
 import { describeObject, joinSeries } from '../../sources/scene-origins.js';
 import type { SourceResolver } from '../../sources/source-maps.js';
 import { linesOf } from '../../sources/stack-lines.js';
-import type { Amount, Charge, Report } from './model/protocol.js';
+import type { Amount, Charge, Report, ShownCanvas } from './model/protocol.js';
 
 interface Located {
   charge: Charge;
@@ -62,6 +62,17 @@ export async function attribute(reports: Report[], metrics: string[], frames: nu
     if (own.length > 0) causes[metric] = causesOf(own, name, phase === 'frame' ? frames : 1);
   }
   return causes;
+}
+
+/** Each realm's canvases, with the lines that sized them. */
+export function locateCanvases(realms: ShownCanvas[][], reports: Report[], sources: SourceResolver) {
+  const located = reports.flatMap(({ positions, stacks }, realm) =>
+    (realms[realm] ?? []).map(async (canvas) => {
+      const stack = (stacks[canvas.stack] ?? []).flatMap((index) => positions.slice(index, index + 1));
+      return { ...canvas, ...(await linesOf(stack, sources)) };
+    }),
+  );
+  return Promise.all(located);
 }
 
 /** A page that draws only at start-up is profiled by that. */

@@ -4,7 +4,7 @@ import { answerQuestions } from '../../browser/questions.js';
 import type { LoadOptions } from '../../model/protocol.js';
 import type { SourceResolver } from '../../sources/source-maps.js';
 import { adviseOnCanvasSize, adviseOnDenseGeometry, adviseOnOverdraw } from './advice.js';
-import { attribute, tablesOf } from './attribution.js';
+import { attribute, locateCanvases, tablesOf } from './attribution.js';
 import { heatMapsOf, keptHeatMaps } from './heat-maps.js';
 import {
   type Amounts,
@@ -29,7 +29,7 @@ interface Artifact {
   isAction: boolean;
   options: LoadOptions;
   reports: Report[];
-  canvases: ShownCanvas[];
+  canvases: ShownCanvas[][];
 }
 
 async function derive(
@@ -44,14 +44,11 @@ async function derive(
   }
   const heatMaps = heatMapsOf(reports.map(({ heat }) => heat));
   const passes = reports.flatMap((each) => each.passes).map(({ shaderOps, ...pass }) => ({ ...pass, cost: shaderOps }));
-  const sizing = canvases.length > 0 ? await attribute(reports, ['startup.bytesAllocated'], frames, sources) : {};
+  const sized = await locateCanvases(canvases, reports, sources);
   const profile = options.profile && {
     tables: tablesOf(causes),
     passes,
-    advice: [
-      ...adviseOnOverdraw(passes),
-      ...adviseOnCanvasSize(canvases, passes, sizing['startup.bytesAllocated']?.sites),
-    ],
+    advice: [...adviseOnOverdraw(passes), ...adviseOnCanvasSize(sized, passes)],
     advise: adviseOnDenseGeometry,
   };
   return { ...summary, causes, ...(heatMaps && { heatMaps }), ...profile };
@@ -90,7 +87,7 @@ export function instrumentWith(weights: Weights): Instrument<Artifact> {
         },
         async collect() {
           const asked = options.profile ? await session.ask(gpuWork.id, z.array(shownCanvasSchema), 'canvases') : [];
-          return { ...artifact, canvases: asked.flat() };
+          return { ...artifact, canvases: asked };
         },
       };
     },

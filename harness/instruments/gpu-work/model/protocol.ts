@@ -78,6 +78,6 @@ export const reportSchema = z.object({
 export type Report = z.infer<typeof reportSchema>;
 
 const size = z.object({ width: z.number(), height: z.number() });
-/** A canvas's own size, and the device pixels that it covers. */
-export const shownCanvasSchema = size.extend({ shown: size });
+/** A canvas's own size, the device pixels that it covers, and the stack that last resized it. */
+export const shownCanvasSchema = size.extend({ shown: size, stack: index });
 export type ShownCanvas = z.infer<typeof shownCanvasSchema>;

@@ -8,6 +8,8 @@ const CANVASES = ['HTMLCanvasElement.prototype', 'OffscreenCanvas.prototype'];
 const CONTEXTS_2D = ['CanvasRenderingContext2D.prototype', 'OffscreenCanvasRenderingContext2D.prototype'];
 
 const onGpu = new WeakSet<object>();
+/** The stack that last resized each canvas. */
+const sizedBy = new WeakMap<object, number | undefined>();
 
 /** The document's WebGL and WebGPU canvases. It may force a layout. */
 export function shownCanvases(): ShownCanvas[] {
@@ -16,7 +18,7 @@ export function shownCanvases(): ShownCanvas[] {
     .map((canvas) => {
       const { width, height } = canvas.getBoundingClientRect();
       const shown = { width: Math.round(width * devicePixelRatio), height: Math.round(height * devicePixelRatio) };
-      return { width: canvas.width, height: canvas.height, shown };
+      return { width: canvas.width, height: canvas.height, shown, stack: sizedBy.get(canvas) ?? 0 };
     });
 }
 
@@ -36,7 +38,12 @@ export function meterCanvases(meter: Meter): void {
       onGpu.add(canvas);
       add('bytesAllocated', canvas, 'getContext');
     });
-    for (const side of ['width', 'height']) afterChange(path, side, (canvas) => add('bytesAllocated', canvas, side));
+    for (const side of ['width', 'height']) {
+      afterChange(path, side, (canvas) => {
+        add('bytesAllocated', canvas, side);
+        sizedBy.set(canvas, meter.origin(side)?.stack);
+      });
+    }
     for (const name of ['toDataURL', 'toBlob', 'convertToBlob']) {
       listen(meter, path, name, (canvas) => add('copyBytes', canvas, name));
     }

@@ -1,5 +1,6 @@
 import { globSync } from 'tinyglobby';
 import { beforeAll, expect, it } from 'vitest';
+import { encodePng } from '../../../../harness/model/png.js';
 import { inProcess } from '../../../support/in-process.js';
 import { leanConfig } from '../../../support/pages.js';
 import { createProject } from '../../../support/project.js';
@@ -78,6 +79,24 @@ it('names the line that leaks, and not the one that frees what it makes', async 
     message: expect.stringContaining('60,000 B per second'),
     sites: [{ ...added, name: 'bufferData', count: 1000 }],
   });
+});
+
+it.each([
+  [
+    'an image',
+    "await new Promise((done) => Object.assign(new Image(), { src: '/dot.png?key=1', onload: (event) => done(event.target) }))",
+  ],
+  ['a fetched bitmap', "await createImageBitmap(await (await fetch('/dot.png')).blob())"],
+])('names by its URL %s that is uploaded again', async (_, load) => {
+  const { project, run, finding } = triangle;
+  const upload = 'gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, image);';
+  const page = TRIANGLE.replace('gl.linkProgram', 'gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());\n$&');
+  project.write({
+    'dot.png': Buffer.from(encodePng({ width: 2, height: 2, data: new Uint8Array(16) }), 'base64'),
+    'page.ts': `const image = ${load};\n${page.replace('// more', upload)}`,
+  });
+  expect(await run()).toMatchObject({ status: 1 });
+  expect(finding('frame.textureBytes').parts).toEqual([{ kind: 'resource', name: '/dot.png', count: 16 }]);
 });
 
 it('writes the same baseline after code has moved to another file', async () => {

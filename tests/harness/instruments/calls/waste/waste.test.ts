@@ -103,7 +103,11 @@ it('advises on pixels, textures and garbage, and not on their near misses', asyn
   expect(adviceOf(near)).toEqual([]);
   expect(find(wastes, 'Overdraw')).toMatchObject([{ saves: expect.closeTo(8 * 64 * 64, -3), site: at('layers') }]);
   expect(find(wastes, 'Canvas larger')).toMatchObject([
-    { saves: wastes.head.metrics['frame.fragments'] * 0.75, message: expect.stringContaining('shown on 32×32') },
+    {
+      saves: wastes.head.metrics['frame.fragments'] * 0.75,
+      message: expect.stringContaining('shown on 32×32'),
+      site: at('canvas'),
+    },
   ]);
   expect(find(wastes, 'Many vertices')).toMatchObject([{ saves: expect.closeTo(30_000, -3), site: at('dense') }]);
   expect(find(wastes, 'Larger than it appears')[0].message).toMatch(/is 1024×1024.* 32×32 is ample/);

@@ -1,6 +1,6 @@
 // Each kind of waste in WebGL or, without `wastes`, what comes nearest to it and is none.
 const gl = document.body
-  .appendChild(Object.assign(document.createElement('canvas'), { width: 64, height: 64 }))
+  .appendChild(Object.assign(document.createElement('canvas'), { width: 64, height: 64 })) // canvas
   .getContext('webgl2', { antialias: false });
 const program = gl.createProgram();
 for (const [type, source] of [
