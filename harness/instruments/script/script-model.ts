@@ -6,6 +6,12 @@ import { costOf } from './node-costs.js';
 import type { Span } from './parse.js';
 import type { Work } from './protocol.js';
 
+/** V8 does not tell whether such a value was needed, and `options = {}` or `cache ??= {}` seldom is. */
+function isFallback(child: AnyNode, parent: AnyNode): boolean {
+  const isConditional = parent.type === 'AssignmentExpression' && ['??=', '||=', '&&='].includes(parent.operator);
+  return (isConditional || parent.type === 'AssignmentPattern') && child === parent.right;
+}
+
 /** A statement, or the head of one: the smallest part of a script that causes name. */
 export interface Statement extends Span {
   /** A hash of its syntax and property names, which neither layout nor the names of variables change. */
@@ -116,8 +122,7 @@ class Builder {
     let holder: AnyNode | undefined;
     for (let depth = last; depth > 0; depth--) {
       const [child, parent] = [path[depth] as AnyNode, path[depth - 1] as AnyNode];
-      // V8 does not tell whether a default value was needed, and `options = {}` seldom is.
-      if (parent.type === 'AssignmentPattern' && child === parent.right) return;
+      if (isFallback(child, parent)) return;
       at = loopBodyOf(parent, child)?.start ?? at;
       const isOutermost = isFunction(parent) || parent.type === 'PropertyDefinition';
       if (isOutermost || isStatement(child, parent)) holder ??= child;

@@ -30,6 +30,7 @@ const EVERY_FRAME = 'setInterval(work, 1000 / 60);';
 
 const PAGES = {
   bare: page(''),
+  lazy: page('let cache;', 'cache ??= [{}];'),
   hot: page(HOT, 'work();'),
   minified: page(transformSync(HOT, { minify: true }).code, 'work();'),
   builtIns: page(BUILT_INS, 'work();'),
@@ -107,4 +108,8 @@ test("leaves out the page's code that a `settled` condition runs", () => {
 test('says that WebAssembly is not counted, only where it runs', () => {
   expect(cases.wasm.notes).toEqual([expect.stringContaining('WebAssembly')]);
   expect(cases.bare.notes).toBeUndefined();
+});
+
+test('a value that is made only when it is missing is no garbage', () => {
+  expect(extra('lazy').allocations).toBe(0);
 });
