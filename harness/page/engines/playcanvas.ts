@@ -12,6 +12,8 @@ interface Buffer {
 }
 interface MeshInstance {
   node?: GraphNode | null;
+  /** Where there is one, `node` is a getter. */
+  _node?: GraphNode | null;
   _material?: object | null;
   _mesh?: { vertexBuffer?: Buffer | null; indexBuffer?: (Buffer | null)[] } | null;
 }
@@ -54,8 +56,9 @@ class PlayCanvasHooks {
     whenAssigned<Application>('defaultLayerWorld', (app) => 'graphicsDevice' in app && this.hookApplication(app));
   }
 
-  private describe({ node, _material }: MeshInstance): SceneObject {
-    const material = givenName(_material);
+  private describe(instance: MeshInstance): SceneObject {
+    const node = '_node' in instance ? instance._node : instance.node;
+    const material = givenName(instance._material);
     const shape = node?.c?.render?._type;
     const look = material || (shape === 'asset' ? '' : shape);
     return { ...this.graph.describe(node ?? {}, look), material: material || undefined };

@@ -28,7 +28,8 @@ const scenes = {
     const app = new Application();
     const post = app.root._onInsertChild(new Entity('post'));
     const ground = app.root._onInsertChild(new Entity());
-    app.render([{ node: post }, { node: ground, _material: { name: 'grass' } }]);
+    const recent = { _node: ground, _material: { name: 'grass' } };
+    app.render([{ node: post }, Object.defineProperty(recent, 'node', { get: () => call('counted getter') })]);
   },
   unknownVersions() {
     new (pixi(() => {}).Container)();
