@@ -1,26 +1,27 @@
 // The cost model of both shading languages. Costs are linear in the weights, so a table with one weight of 1 and the
 // rest 0 counts that kind alone.
 
+/** Fitted on an NVIDIA H200 by ci/bench-self/fit-weights.ts, and rounded to whole numbers of two figures. */
 export const WEIGHTS = {
-  /** Each run of a shader, before its first statement. */
-  vertex: 16,
-  fragment: 4,
-  invocation: 4,
+  /** Each run of a shader, before its first statement. A vertex includes its share of rasterising a small triangle. */
+  vertex: 770,
+  fragment: 63,
+  invocation: 81,
   /** The rest are per component. Add, subtract, multiply, compare, select, min, max, abs, floor and bit operations. */
   arithmetic: 1,
   /** Division, remainder and square roots. */
-  divide: 4,
+  divide: 9,
   /** exp, log, sin and their kin. */
-  transcendental: 4,
-  derivative: 2,
+  transcendental: 9,
+  derivative: 4,
   /** These are per call. A filtered read of a texture. */
-  sample: 16,
+  sample: 31,
   /** An unfiltered read or a write of a texel, or of an element of a storage buffer. */
-  memory: 8,
-  atomic: 16,
-  barrier: 8,
+  memory: 14,
+  atomic: 11,
+  barrier: 7,
   /** Each test of an `if`, a `switch` or a loop. */
-  branch: 2,
+  branch: 5,
 };
 
 export type Kind = keyof typeof WEIGHTS;
