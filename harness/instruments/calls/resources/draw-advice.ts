@@ -25,6 +25,7 @@ const SHADOWS: Remedies = {
 };
 const TARGETS: Remedies = {
   any: 'Keep it, and draw it again only when an input changes.',
+  'three.js': 'Render to the target only when an input changes. If it holds the whole scene, render on demand.',
   PixiJS: 'Call `cacheAsTexture(true)` on the container, or render to the texture only when it changes.',
   'Babylon.js': "Set the target's `refreshRate` to 0, and call `resetRefreshCounter()` when an input changes.",
 };
