@@ -30,7 +30,8 @@ const PIXI: Scene['objects'] = [
 ];
 const SCENES: Record<string, Scene> = {
   pixi: { page: 'pixi.js', packages: { 'pixi.js': '8.23.0' }, objects: PIXI },
-  'pixi-8.9': { page: 'pixi.js', packages: { 'pixi.js': '8.9.2' }, objects: PIXI },
+  // On WebGPU this release binds as many textures as WebGL allows, which is invalid on SwiftShader.
+  'pixi-8.9': { page: 'pixi.js', packages: { 'pixi.js': '8.9.2' }, apis: ['webgl'], objects: PIXI },
   'pixi-7': {
     page: 'pixi-7.js',
     packages: { 'pixi.js': '7.4.2' },

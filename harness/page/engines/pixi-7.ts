@@ -5,7 +5,7 @@ import { nameIn } from './scene-graph.js';
 import type { SceneObject, SceneObjects } from './scene-objects.js';
 
 export interface Renderer7 {
-  plugins?: { batch?: object };
+  _plugin?: { plugins?: { batch?: object } };
   filter?: object;
   texture?: { CONTEXT_UID?: number };
 }
@@ -33,7 +33,7 @@ export class Pixi7Hooks {
   }
 
   /** False when the renderer is not as expected. */
-  hookRenderer({ plugins, filter, texture }: Renderer7): boolean {
+  hookRenderer({ _plugin, filter, texture }: Renderer7): boolean {
     const { objects, containers } = this;
     const pushed: SceneObject[] = [];
     intercept(filter, 'push', (proceed, [container]) => {
@@ -48,13 +48,14 @@ export class Pixi7Hooks {
       return proceed();
     });
 
+    const batch = _plugin?.plugins?.batch;
     const parts: BatchPart[] = [];
-    intercept(plugins?.batch, 'render', (proceed, [element]) => {
+    intercept(batch, 'render', (proceed, [element]) => {
       const result = proceed();
       if (this.drawing) parts.push({ container: this.drawing, indices: Object(element).indices?.length ?? 0 });
       return result;
     });
-    const found = intercept(plugins?.batch, 'flush', (proceed) =>
+    const found = intercept(batch, 'flush', (proceed) =>
       objects.within(containers.describeBatch(parts.splice(0)), proceed),
     );
     return found && this.sawContainer;
