@@ -6,7 +6,7 @@ import { $ } from 'zx';
 import type { Cache } from '../../harness/revisions/cache.js';
 import { PACKAGE_ROOT } from '../../harness/system/bundles.js';
 import { installEngine } from '../engines/install.js';
-import { type App, type Change, HARMLESS } from './app.js';
+import { type App, type Change, HARMLESS } from './apps/app.js';
 
 const PAGES = join(PACKAGE_ROOT, 'ci', 'blame', 'pages');
 

@@ -9,8 +9,8 @@ import type { ObjectCause } from '../../harness/model/causes.js';
 import type { Counts } from '../../harness/model/counts.js';
 import { countOnce } from '../../harness/pipeline/count-pass.js';
 import { Cache } from '../../harness/revisions/cache.js';
-import { withCases } from '../skipping/equivalence.js';
 import { PAGES } from './apps.js';
+import { withCases } from './equivalence.js';
 import { installEngine } from './install.js';
 
 interface Scene {

@@ -9,9 +9,9 @@ import type { SharedOptions } from '../../harness/pipeline/options.js';
 import { Cache } from '../../harness/revisions/cache.js';
 import { PACKAGE_ROOT } from '../../harness/system/bundles.js';
 import { APPS, type App } from '../engines/apps.js';
+import { compareWithFull, withCases } from '../engines/equivalence.js';
 import { makeProject } from '../engines/project.js';
 import { serveTiles } from '../engines/tile-server.js';
-import { compareWithFull, withCases } from './equivalence.js';
 
 const withEffects = (name: string, folder: string, entry: string, packages: App['packages']): App => ({
   name,

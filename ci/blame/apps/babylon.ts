@@ -1,4 +1,4 @@
-import type { App } from '../app.js';
+import type { App } from './app.js';
 
 export const babylon: App = {
   name: 'babylon',

@@ -1,5 +1,5 @@
 import { beforeAll, expect, it } from 'vitest';
-import { compareWithFull, count, withCases } from '../../../../ci/skipping/equivalence.js';
+import { compareWithFull, count, withCases } from '../../../../ci/engines/equivalence.js';
 import { leanConfig, PAINTER } from '../../../support/pages.js';
 import { createProject } from '../../../support/project.js';
 

@@ -1,4 +1,4 @@
-import type { CountMetric } from '../../harness/instruments/metrics.js';
+import type { CountMetric } from '../../../harness/instruments/metrics.js';
 
 /** Replaces `from` in a file with `to`, in which `$&` stands for `from`. */
 export type Change = [file: string, from: string, to: string];
