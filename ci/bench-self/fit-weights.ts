@@ -38,7 +38,7 @@ export async function fitWeights(bench: Workbench): Promise<Figure[]> {
     const define = { KERNEL: JSON.stringify({ ...kernel, code: shaderOf(kernel) }) };
     await buildSite(bench, kernel.name, 'kernel.ts', { define });
   }
-  const targets = KERNELS.map(({ name }) => ({ name, target: name }));
+  const targets = KERNELS.map(({ name }) => ({ name, target: name, allow: 'blank' as const }));
   const measured = await timeOnGpu(bench, targets);
   const timed = KERNELS.map((kernel) => ({ kernel, total: metricOf(measured, kernel.name, 'time.gpu') }));
   const drawn = timed.filter(({ kernel }) => !kernel.workgroups);

@@ -12,6 +12,7 @@ export interface Target {
   /** A folder that `buildSite` made. */
   target: string;
   path?: string;
+  allow?: 'blank';
 }
 
 /** Bundles a module of pages/ into a folder that needs nothing else. */

@@ -16,6 +16,8 @@ export interface Kernel {
   grid?: number;
   layers?: number;
   blends?: boolean;
+  /** Its triangles face away, as half of a solid's do, so none is rasterised. */
+  isCulled?: boolean;
   /** With this it is a compute shader. */
   workgroups?: number;
 }
@@ -61,6 +63,8 @@ export const KERNELS: Kernel[] = [
   { name: 'blended-layers', layers: 32, blends: true },
   { name: 'grid', grid: 512, layers: 8 },
   { name: 'fine-grid', grid: 1024, layers: 4 },
+  { name: 'culled-grid', grid: 512, layers: 8, isCulled: true },
+  { name: 'culled-fine-grid', grid: 1024, layers: 4, isCulled: true },
   ...Object.entries(COMPUTE).map(([name, step]) => ({
     name: `compute-${name}`,
     step,
@@ -125,6 +129,7 @@ export function operationsOf(kernel: Kernel): Operations {
   const eachTurn = addOperations([addOperations([eachStep], unrolled), test, { arithmetic: 1 }]);
   const eachRun = [once, addOperations([eachTurn], turns), step ? test : {}];
   if (workgroups) return addOperations([...eachRun, test, { arithmetic: 1 }], workgroups * WORKGROUP_SIZE);
-  const perLayer = [addOperations(eachRun, VIEWPORT.width * VIEWPORT.height), { vertex: 6 * grid * grid }];
+  const fragments = kernel.isCulled ? 0 : VIEWPORT.width * VIEWPORT.height;
+  const perLayer = [addOperations(eachRun, fragments), { vertex: 6 * grid * grid }];
   return addOperations(perLayer, layers);
 }

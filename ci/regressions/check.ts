@@ -59,7 +59,12 @@ function causeChecks({ culprit, package: name }: Known, finding: Finding | undef
   const lists = [sites, objects, methods, ...group(parts, ({ kind }) => kind).values()];
   const first = JSON.stringify(lists.map((rows) => rows.slice(0, 5)));
   const names = culprit.match(/\b\w+[A-Z]\w*|^\w+(?=\.)/g) ?? [];
-  return { [`${names.join(' or ')} among the first causes`]: [names.some((each) => first.includes(each)), true] };
+  return {
+    [`${names.join(' or ')} among the first causes`]: [
+      names.some((each) => first.toLowerCase().includes(each.toLowerCase())),
+      true,
+    ],
+  };
 }
 
 const findingOn = (judged: Case | undefined, metric: string) =>

@@ -5,9 +5,10 @@ declare const KERNEL: {
   grid?: number;
   layers?: number;
   blends?: boolean;
+  isCulled?: boolean;
   workgroups?: number;
 };
-const { code, turns = 0, grid = 1, layers = 1, blends, workgroups } = KERNEL;
+const { code, turns = 0, grid = 1, layers = 1, blends, isCulled, workgroups } = KERNEL;
 
 const canvas = Object.assign(document.createElement('canvas'), { width: innerWidth, height: innerHeight });
 const context = document.body.appendChild(canvas).getContext('webgpu');
@@ -76,6 +77,7 @@ const plain = device.createShaderModule({
 const over: GPUBlendComponent = { srcFactor: 'src-alpha', dstFactor: 'one-minus-src-alpha' };
 const drawing = device.createRenderPipeline({
   layout,
+  primitive: { cullMode: isCulled ? 'front' : 'none' },
   vertex: {
     module: plain,
     buffers: [{ arrayStride: 16, attributes: [{ shaderLocation: 0, offset: 0, format: 'float32x4' }] }],

@@ -3,9 +3,9 @@
 
 /** Fitted on an NVIDIA H200 by ci/bench-self/fit-weights.ts, and rounded to whole numbers of two figures. */
 export const WEIGHTS = {
-  /** Each run of a shader, before its first statement. A vertex includes its share of rasterising a small triangle. */
-  vertex: 770,
-  fragment: 63,
+  /** Each run of a shader, before its first statement. A vertex includes its share of setting up a triangle. */
+  vertex: 320,
+  fragment: 65,
   invocation: 81,
   /** The rest are per component. Add, subtract, multiply, compare, select, min, max, abs, floor and bit operations. */
   arithmetic: 1,
