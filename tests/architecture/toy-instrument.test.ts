@@ -1,6 +1,6 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { expect, it } from 'vitest';
-import { PAINTER, pageScript, smallConfig } from '../support/pages.js';
+import { CALLS_AND_PICTURE, PAINTER, pageScript, smallConfig } from '../support/pages.js';
 import { createProject } from '../support/project.js';
 
 /** Counts the calls of a global `ping`. */
@@ -48,7 +48,9 @@ it('gates, stores and reports an instrument that is one folder and one line', as
   const app = createProject({
     'painter.js': PAINTER,
     'app.js': pageScript('loop(() => { paint(); for (let i = 0; i < 2; i++) globalThis.ping?.(); });'),
-    'framegate.config.js': smallConfig("targets: ['app.js'], instruments: { toy: false }"),
+    'framegate.config.js': smallConfig(
+      `targets: ['app.js'], instruments: { ...${JSON.stringify(CALLS_AND_PICTURE)}, toy: false }`,
+    ),
   });
   const framegate = (...flags) =>
     spawnSync(process.execPath, [copy.path('dist/harness/cli/main.js'), 'run', '--counts-only', ...flags], {

@@ -2,12 +2,18 @@ import { expect, test } from 'vitest';
 import { cost, loadMaster } from '../../renderer/materials/index.js';
 import { DOCUMENT } from '../renderer/materials/masters.js';
 import { inProcess } from '../support/in-process.js';
+import { leanConfig } from '../support/pages.js';
 import { createProject } from '../support/project.js';
 
 const SCENARIO = 'tests/renderer/materials/cost-scene.ts';
 
 test('cost(), taken in Node, agrees with what the spies count in the browser', async () => {
-  const project = inProcess(createProject({ 'cost.scenario.ts': `export { default } from './${SCENARIO}';` }))
+  const project = inProcess(
+    createProject({
+      'framegate.config.js': leanConfig(),
+      'cost.scenario.ts': `export { default } from './${SCENARIO}';`,
+    }),
+  )
     .copy(
       'renderer',
       'scenarios/common',

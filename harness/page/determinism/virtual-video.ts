@@ -26,6 +26,7 @@ class Playback {
   #timer: number | undefined;
   /** Ends the clock's wait for the video. */
   #release: (() => void) | undefined;
+  #endSeek: (() => void) | undefined;
   #isSeekHidden = false;
 
   constructor(
@@ -41,6 +42,7 @@ class Playback {
       for (const type of types) video.addEventListener(type, listener, { capture: true });
     };
     on(END_OF_LOADING, () => this.#release?.());
+    on(['seeked', 'error', 'emptied'], () => this.#endSeek?.());
     on(['emptied'], () => (this.time = 0));
     on(['loadeddata', 'playing'], () => this.#run());
     on(['ratechange'], (event) => event.isTrusted && event.stopImmediatePropagation());
@@ -62,9 +64,8 @@ class Playback {
   /** Holds the clock until a seek that has begun is over. */
   awaitSeek(): void {
     if (!this.video.seeking) return;
-    const end = this.pending.begin('A seek in a video');
-    for (const type of ['seeked', 'error', 'emptied'])
-      this.video.addEventListener(type, end, { once: true, capture: true });
+    this.#endSeek?.();
+    this.#endSeek = this.pending.begin('A seek in a video');
   }
 
   #run(): void {

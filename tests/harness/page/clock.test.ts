@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { inProcess } from '../../support/in-process.js';
-import { casesOf, PAINTER, pageScript, smallConfig } from '../../support/pages.js';
+import { casesOf, leanConfig, PAINTER, pageScript } from '../../support/pages.js';
 import { createProject } from '../../support/project.js';
 
 const check = 'const check = (ok, what) => { if (!ok) throw new Error(what); };';
@@ -63,7 +63,7 @@ beforeAll(async () => {
       ...Object.fromEntries(files),
       'painter.js': PAINTER,
       'node_modules/engine/index.js': 'export const id = () => Math.random();',
-      'framegate.config.ts': smallConfig(`define: { SLOW: '"http://127.0.0.1:${slow.address().port}/a.png"' }`),
+      'framegate.config.ts': leanConfig(`define: { SLOW: '"http://127.0.0.1:${slow.address().port}/a.png"' }`),
     }),
   );
   const { status, stdout } = await project.start(['run', ...files.map(([name]) => name), '--counts-only'], {

@@ -78,7 +78,7 @@ beforeAll(async () => {
         "with (self) new Worker('inner-worker.js', { type: 'module' }).onmessage = ({ data }) => postMessage(data);",
       'inner-worker.js': "import('./lazy.js').then(({ count }) => postMessage(count));",
       'lazy.js': `export const count = 5; export const padding = [${'1,'.repeat(1e6)}];`,
-      'framegate.config.ts': smallConfig(),
+      'framegate.config.ts': smallConfig('instruments: { heap: false }'),
     }),
   );
   const { status, stdout } = await project.framegate('run', ...Object.keys(PAGES));

@@ -78,6 +78,7 @@ test('loading in the measured frames is told, with the warm-up that outlasts it'
 
 test('a video plays on the virtual clock, however slow the frames', () => {
   for (const { video } of [before, after]) expect(video.error ?? video.head.metrics['frame.uploads']).toBe(0.5);
+  expect(after.video.notes).toBeUndefined();
   expect(after.video.findings.filter(({ kind }) => kind === 'count')).toEqual([]);
 });
 
