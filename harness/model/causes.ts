@@ -31,11 +31,13 @@ export interface PartCause {
 }
 
 /** Script work: a statement of the user's, with the package code beneath it, or a package's function by itself. */
-export type CodeCause = { name: string; at: SourceLine; shape: number; amount: number } & (
-  /** `ownOps` is given for a line that calls a package, to tell whether it runs more often or only costs more. */
-  | { kind: 'line'; ownOps?: number }
-  | { kind: 'function'; callers: { at: SourceLine; amount: number }[] }
-);
+export type CodeCause = {
+  name: string;
+  at: SourceLine;
+  shape: number;
+  amount: number;
+} & /** `ownOps` is given for a line that calls a package, to tell whether it runs more often or only costs more. */
+({ kind: 'line'; ownOps?: number } | { kind: 'function'; callers: { at: SourceLine; amount: number }[] });
 
 /** Where each count came from, by metric and in the metric's unit. Amounts are above zero. */
 export type Causes = Record<

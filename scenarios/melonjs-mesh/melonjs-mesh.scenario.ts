@@ -107,7 +107,8 @@ export default defineScenario({
     { metric: 'frame.objectsCreated', equals: 0 },
     { metric: 'frame.heapKept', equals: 0 },
     // melonJS's own leak: each renderable takes vectors from a pool that holds them for good, and never returns them.
-    { metric: 'teardown.heapKept', atMost: ({ n }) => 1100 * (n + 1) },
+    // That is 1.1 kB a mesh, and up to 0.5 kB more in a set-up in which the pool's maps double.
+    { metric: 'teardown.heapKept', atMost: ({ n }) => 1600 * (n + 1) },
     // `destroy` gives up the whole context, so this cannot show a leak of single objects.
     { metric: 'teardown.objectsKept', equals: 0 },
   ],

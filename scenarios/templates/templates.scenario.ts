@@ -51,7 +51,8 @@ export default defineScenario({
     { where: instanced, metric: 'startup.objectsKept', flatOver: 'n' },
     { where: cloned, metric: 'startup.bufferBytes', equals: ({ n }) => GEOMETRY_BYTES * n },
     { metric: 'frame.objectsCreated', equals: 0 },
-    { where: instanced, metric: 'frame.allocations', atMost: 7, flatOver: 'n' },
+    // three.js makes an event each time that a clip loops, which is less than once in a hundred frames.
+    { where: instanced, metric: 'frame.allocations', atMost: ({ n }) => 7 + n / 100 },
     { where: instanced, metric: 'frame.scriptOps', atMost: ({ n }) => 10_000 + 5200 * n },
     { where: instanced, metric: 'startup.scriptOps', atMost: ({ n }) => 1_900_000 + 11_000 * n },
     ...noLeaks(instanced),

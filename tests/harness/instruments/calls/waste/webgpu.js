@@ -13,7 +13,10 @@ export async function calls(wastes) {
   const module = device.createShaderModule({ code: CODE });
   const pipeline = await device.createRenderPipelineAsync({
     layout: 'auto',
-    vertex: { module, buffers: [{ arrayStride: 8, attributes: [{ format: 'float32x2', offset: 0, shaderLocation: 0 }] }] },
+    vertex: {
+      module,
+      buffers: [{ arrayStride: 8, attributes: [{ format: 'float32x2', offset: 0, shaderLocation: 0 }] }],
+    },
     fragment: { module, targets: [{ format }] },
   });
   const buffer = (label, size, usage = GPUBufferUsage.VERTEX) =>
