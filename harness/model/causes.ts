@@ -36,8 +36,14 @@ export type CodeCause = {
   at: SourceLine;
   shape: number;
   amount: number;
-} & /** `ownOps` is given for a line that calls a package, to tell whether it runs more often or only costs more. */
-({ kind: 'line'; ownOps?: number } | { kind: 'function'; callers: { at: SourceLine; amount: number }[] });
+} & (
+  | {
+      kind: 'line';
+      /** Given for a line that calls a package, to tell whether it runs more often or only costs more. */
+      ownOps?: number;
+    }
+  | { kind: 'function'; callers: { at: SourceLine; amount: number }[] }
+);
 
 /** Where each count came from, by metric and in the metric's unit. Amounts are above zero. */
 export type Causes = Record<
