@@ -8,8 +8,8 @@ import { withSharedFlags } from './flags.js';
 import { type PrintFlags, printProgress, printRun } from './output.js';
 
 const EXAMPLES = `
-Exit status 0 means that it found the revision, whose commit hash or version is then on the last line.
-Bisecting runs the code of each revision it tries, and its install and build commands.
+Exit status: 0 found, with the commit hash or version on the last line; 2 could not measure or narrow it to one.
+It runs each revision's code, install and build.
 
 Examples:
   framegate bisect index.html --base v1.4.0 --head main --metric frame.draws

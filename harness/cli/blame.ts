@@ -10,7 +10,7 @@ import { type PrintFlags, printProgress, printRun } from './output.js';
 
 const EXAMPLES = `
 Exit status: 0 found, with the costliest edit's file:line on the last line; 1 nothing rose; 2 could not measure or find.
-It measures copies, and never touches the working tree. It runs their code, and their install and build commands.
+It measures copies, never touching the working tree, and runs their code, install and build.
 
 Examples:
   framegate blame --base main                             which edit made the counts fail?

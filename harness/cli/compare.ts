@@ -6,7 +6,7 @@ import { type PrintFlags, printProgress, printRun } from './output.js';
 
 const EXAMPLES = `
 A revision is a git ref, or npm:PACKAGE@VERSION for the working tree with that one package swapped.
-Comparing a revision runs its code, and its install and build commands.
+Comparing a revision runs its code, install and build.
 
 Examples:
   framegate compare --base main                         is the working tree slower than main?

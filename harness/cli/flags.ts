@@ -28,23 +28,20 @@ export function withBrowserFlags(command: Command): Command {
     .option('--browser <path>', 'a Chrome or Chromium executable (default: PUPPETEER_EXECUTABLE_PATH, or one found)');
 }
 
-export const TABLES_FLAG = ['--tables', 'print the tables, and all else that one screen has no room for'] as const;
+export const TABLES_FLAG = ['--tables', 'print everything, not only what fits one screen'] as const;
 
 /** The flags of every command that measures; they parse to `SharedOptions`. */
 export function withSharedFlags(command: Command): Command {
   return withBrowserFlags(command)
     .option('--filter <text>', 'only cases whose id contains the text; repeatable', collect)
     .option('--counts-only', 'no timing')
-    .option(
-      '--ci',
-      'no case without a baseline, baseline without a case, or unrecorded request (default: on when CI is set)',
-    )
-    .option('--record', 'save the replies of other hosts in baselines/network/, for later runs to replay')
+    .option('--ci', 'refuse missing or leftover baselines, and unrecorded requests (default: on when CI is set)')
+    .option('--record', "save other hosts' replies in baselines/network/")
     .option('--explain', 'advice with source lines, and a profile of where the cost goes')
     .option(...TABLES_FLAG)
     .option('--out <dir>', 'the folder for result.json and the reports', DEFAULT_OUT)
     .option('--history <dir>', 'the folder of earlier runs (default: <out>/history)')
-    .option('--shard <I/N>', 'measure one of N parts; `framegate report` merges them', shard)
+    .option('--shard <I/N>', 'measure one of N parts, for `report` to merge; not in `bisect`', shard)
     .option('--config <file>', 'the config (default: framegate.config.ts, if there is one)')
     .option('--timeout <seconds>', 'the limit for one page', seconds, DEFAULT_TIMEOUT_SECONDS);
 }

@@ -93,35 +93,74 @@ const instrumentSwitches = settingsObject(
   'This leaves nothing to count, so every case would pass. Leave one counting instrument on',
 );
 
-const pageSchema = settingsObject({
-  target: z.string().min(1),
-  name: z.string().min(1).optional(),
-  path: z.string().optional(),
+export const pageSchema = settingsObject({
+  target: z.string().min(1).describe('The [page](pages.md#targets) to measure.'),
+  name: z
+    .string()
+    .min(1)
+    .optional()
+    .describe("The case's id. Default: made from `target`, as `src-main` from `src/main.ts`."),
+  path: z.string().optional().describe('Where in the site to go, such as `/viewer?model=car`.'),
   ...loadSettingsShape,
-  expect: z.array(expectationSchema).optional(),
-  ready: condition.optional(),
-  settled: condition.optional(),
-  prepare: nodeFunction<(page: Page) => unknown>().optional(),
-  actions: z.record(z.string().min(1), nodeFunction<Action>()).optional(),
+  expect: z.array(expectationSchema).optional().describe('A list of [expectations](#expectations).'),
+  ready: condition
+    .optional()
+    .describe('A function or expression, evaluated in the page. Warm-up starts once it is true.'),
+  settled: condition
+    .optional()
+    .describe('Like `ready`, but [holds the clock](pages.md#the-virtual-clock) after each frame until it is true.'),
+  prepare: nodeFunction<(page: Page) => unknown>()
+    .optional()
+    .describe("A function of Puppeteer's `page` that runs after loading, to click Start."),
+  actions: z
+    .record(z.string().min(1), nodeFunction<Action>())
+    .optional()
+    .describe('[Input to measure](actions.md), by name.'),
 });
 
 export const configSchema = settingsObject({
-  targets: z.array(z.union([z.string().min(1), pageSchema])).optional(),
+  targets: z
+    .array(z.union([z.string().min(1), pageSchema]))
+    .optional()
+    .describe(
+      '[Pages](#a-page), as paths or objects, scenario files and folders of them. Default: every `*.scenario.ts` outside `node_modules`.',
+    ),
   ...loadSettingsShape,
-  tolerances: z.record(toleranceKey, tolerance).optional(),
-  instruments: instrumentSwitches.optional(),
+  tolerances: z
+    .record(toleranceKey, tolerance)
+    .optional()
+    .describe(
+      "How far a metric, or a family such as `frame.*`, may rise: `'10%'`, or an amount in its unit. It replaces the [slack](metrics.md), but not the floor.",
+    ),
+  instruments: instrumentSwitches
+    .optional()
+    .describe(
+      `\`{ heap: false }\` switches one off: ${SPECS.map(({ id }) => `\`${id}\``).join(', ')}. Its expectations then go unjudged.`,
+    ),
   network: settingsObject({
-    map: z.record(urlPrefix, z.string().min(1)).optional(),
-    block: z.array(urlPrefix).optional(),
-    redact: z.array(secretPlace).optional(),
+    map: z
+      .record(urlPrefix, z.string().min(1))
+      .optional()
+      .describe('URL prefixes, each with the folder that answers it.'),
+    block: z.array(urlPrefix).optional().describe('URL prefixes that get an empty success.'),
+    redact: z
+      .array(secretPlace)
+      .optional()
+      .describe(
+        'URL prefixes with `*` in place of a [secret](network.md#credentials), such as `https://tiles.example.com/v1/*/`.',
+      ),
   }).optional(),
-  install: z.string().optional(),
-  build: z.string().optional(),
-  alias: z.record(z.string(), z.string()).optional(),
-  define: z.record(z.string(), z.string()).optional(),
+  install: z
+    .string()
+    .optional()
+    .describe("The command that installs a revision's dependencies. Default: npm, pnpm, Yarn or Bun, by the lockfile."),
+  build: z.string().optional().describe('A command that runs before measuring, such as `vite build --sourcemap`.'),
+  alias: z.record(z.string(), z.string()).optional().describe("esbuild's import aliases."),
+  define: z.record(z.string(), z.string()).optional().describe("esbuild's constants."),
   loader: z
     .record(z.string().startsWith('.', "A loader's key is an extension, such as '.glsl'"), z.enum(LOADERS))
-    .optional(),
+    .optional()
+    .describe("esbuild's loaders, by extension."),
 });
 
 export type CheckedConfig = z.infer<typeof configSchema>;

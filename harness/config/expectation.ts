@@ -30,13 +30,13 @@ export const whereSchema = z.record(z.string(), z.union([paramValue, z.array(par
 export type Where = z.infer<typeof whereSchema>;
 
 export const expectationSchema = settingsObject({
-  where: whereSchema.optional(),
-  metric: countMetric.optional(),
-  equals: bound.optional(),
-  atMost: bound.optional(),
-  atLeast: bound.optional(),
-  flatOver: z.string().optional(),
-  samePictureOver: z.string().optional(),
+  where: whereSchema.optional().describe("Only the cases with these params, or one of a list: `{ action: 'orbit' }`."),
+  metric: countMetric.optional().describe('The [count](metrics.md) to check.'),
+  equals: bound.optional().describe('A number, or a function of the params.'),
+  atMost: bound.optional().describe('An upper bound, in the same form.'),
+  atLeast: bound.optional().describe('A lower bound.'),
+  flatOver: z.string().optional().describe('A param that must not change the metric.'),
+  samePictureOver: z.string().optional().describe('A param that must not change over 1% of the last picture.'),
 }).superRefine((given, context) => {
   const hasTest = [...BOUNDS, 'flatOver' as const].some((key) => given[key] !== undefined);
   if (given.metric !== undefined && !hasTest)

@@ -2,6 +2,11 @@ import * as z from 'zod';
 import { LIMITS } from './limits.js';
 import { settingsObject } from './validation.js';
 
+export const DEFAULT_WARMUP = 30;
+const DEFAULT_MEASURE = 60;
+const VIEWPORTS = { scenario: { width: 256, height: 256 }, page: { width: 800, height: 600 } };
+const sizeOf = (kind: keyof typeof VIEWPORTS) => `${VIEWPORTS[kind].width} × ${VIEWPORTS[kind].height} for a ${kind}`;
+
 const frameCount = z.int().max(LIMITS.frames, `At most ${LIMITS.frames} frames are supported`);
 const side = z.int().positive().max(LIMITS.viewport, `A viewport is at most ${LIMITS.viewport} pixels a side`);
 const viewport = settingsObject({
@@ -25,9 +30,19 @@ export const loadSettingsShape = {
       frameCount.positive(),
       settingsObject({ warmup: frameCount.nonnegative().optional(), measure: frameCount.positive().optional() }),
     ])
-    .optional(),
-  viewport: viewport.optional(),
-  allow: z.union([z.array(pattern), pattern]).optional(),
+    .optional()
+    .describe(
+      `\`{ warmup, measure }\`, by default ${DEFAULT_WARMUP} and ${DEFAULT_MEASURE}. A number sets \`measure\`.`,
+    ),
+  viewport: viewport
+    .optional()
+    .describe(`\`{ width, height, pixelRatio }\`, by default ${sizeOf('page')} and ${sizeOf('scenario')}, at ratio 1.`),
+  allow: z
+    .union([z.array(pattern), pattern])
+    .optional()
+    .describe(
+      "[Faults](gate.md#errors) that are not errors here: `'blank'`, `'context-loss'`, part of a message or a regular expression. One, or a list.",
+    ),
 };
 type GivenSettings = z.infer<z.ZodObject<typeof loadSettingsShape>>;
 
@@ -39,9 +54,6 @@ export interface Settings {
   allow: (string | RegExp)[];
 }
 
-export const DEFAULT_WARMUP = 30;
-const VIEWPORTS = { scenario: { width: 256, height: 256 }, page: { width: 800, height: 600 } };
-
 /** `shared` holds the config's settings for all pages. */
 export function resolveSettings(
   kind: keyof typeof VIEWPORTS,
@@ -51,7 +63,7 @@ export function resolveSettings(
   const framesOf = ({ frames }: GivenSettings) => (typeof frames === 'number' ? { measure: frames } : frames);
   return {
     warmup: framesOf(own)?.warmup ?? framesOf(shared)?.warmup ?? DEFAULT_WARMUP,
-    measure: framesOf(own)?.measure ?? framesOf(shared)?.measure ?? 60,
+    measure: framesOf(own)?.measure ?? framesOf(shared)?.measure ?? DEFAULT_MEASURE,
     viewport: own.viewport ?? shared.viewport ?? VIEWPORTS[kind],
     allow: [shared.allow ?? [], own.allow ?? []].flat(),
   };

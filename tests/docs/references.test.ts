@@ -2,7 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { expect, it } from 'vitest';
-import { metricsPage } from '../../ci/metrics-page.js';
+import { REFERENCE_PAGES } from '../../ci/reference/index.js';
 import { createProject, REPOSITORY } from '../support/project.js';
 
 const read = (file) => readFileSync(join(REPOSITORY, file), 'utf8');
@@ -21,8 +21,8 @@ const anchorsOf = (page) =>
       .replaceAll(' ', '-'),
   );
 
-it('has a metrics page that is up to date', () => {
-  expect(read('docs/metrics.md'), 'Run node dist/ci/metrics-page.js').toBe(metricsPage());
+it.each(Object.entries(REFERENCE_PAGES))('has a %s that is up to date', (file, make) => {
+  expect(read(file), 'Run npm run docs').toBe(make());
 });
 
 it('links only to files and headings that exist', () => {
@@ -63,6 +63,6 @@ it('names only flags that exist, and each help has examples', async () => {
   expect(named.filter(({ flag }) => !known.includes(flag))).toEqual([]);
 });
 
-it("keeps the README's picture small", () => {
+it("keeps the report's picture small", () => {
   expect(statSync(join(REPOSITORY, 'docs/report.png')).size).toBeLessThan(200_000);
 });

@@ -40,7 +40,7 @@ export function configText(detected: DetectedProject, warmup?: number): string {
     ? pageLines({ ...detected, page }, warmup)
     : ['// Every *.scenario.ts is measured. To measure a page too, list both:', "// targets: ['scenarios', 'dist'],"];
   return [
-    '// The settings are described in node_modules/framegate/docs/pages.md.',
+    '// The settings are described in node_modules/framegate/docs/config.md.',
     "import { defineConfig } from 'framegate';",
     '',
     'export default defineConfig({',

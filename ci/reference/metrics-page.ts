@@ -1,0 +1,45 @@
+import { metricInfo, SPECS, TIMES } from '../../harness/instruments/metrics.js';
+import { formatNumber } from '../../harness/model/format.js';
+import type { CounterSpec, InstrumentSpec } from '../../harness/model/instrument-spec.js';
+import { code, page, table } from './markdown.js';
+
+const SLACK = { none: 'strict', pages: '', all: '5%' };
+
+function describeGates({ phases }: CounterSpec): string {
+  const gates = Object.entries(phases).flatMap(([phase, gate]) => {
+    if (gate === 'shown') return [];
+    const terms = [SLACK[gate.slack], gate.floor && `floor ${formatNumber(gate.floor)}`, gate.only?.text].filter(
+      Boolean,
+    );
+    return terms.length > 0 ? `${code(phase)} (${terms.join(', ')})` : code(phase);
+  });
+  return gates.join('; ');
+}
+
+function instrumentSection({ id, counters }: InstrumentSpec): string[] {
+  const rows = Object.entries(counters).map(([name, counter]) => [code(name), counter.meaning, describeGates(counter)]);
+  return rows.length > 0 ? [`## ${code(id)}`, table(['Counter', 'Counts', 'Gates'], rows)] : [];
+}
+
+function timeItem(name: string): string {
+  const info = metricInfo(name);
+  return `- ${code(name)}${info?.gates ? ' (gates)' : ''}: ${info?.meaning}`;
+}
+
+export function metricsPage(): string {
+  return page('Metrics', [
+    `A count's name is a phase and a counter, such as \`frame.draws\`. What was not measured is absent, never 0.
+
+- \`startup\`: the total up to the end of warm-up
+- \`frame\`: the mean over the measured frames
+- \`peak\`: the worst measured frame, which gates only through an expectation
+- \`teardown\`: what is still alive after a scenario's \`dispose\`
+
+In the phases under "Gates", a page may rise by 5%, since its content keeps changing, and a scenario not at all. "5%"
+allows both that rise, and "strict" neither. A change within the floor is ignored.`,
+    ...SPECS.flatMap(instrumentSection),
+    '## Times',
+    'Times are in milliseconds, and gate [side by side](timing.md).',
+    [...Object.keys(TIMES), 'task.<name>'].map(timeItem).join('\n'),
+  ]);
+}
