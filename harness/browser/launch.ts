@@ -7,10 +7,10 @@ import { onExit } from 'signal-exit';
 import { FramegateError, messageOf } from '../model/errors.js';
 import type { Gpu } from '../model/result.js';
 import { killGroup } from '../system/process-group.js';
+import { newTempFolder, removeTempFolder } from '../system/temp-folder.js';
 import { softwareCaveat } from './adapter.js';
 import { isHeadlessShell } from './find.js';
 import { hearProcessErrors } from './process-errors.js';
-import { newProfile, removeProfile } from './profiles.js';
 
 export interface LaunchSettings {
   executable: string;
@@ -92,11 +92,11 @@ export async function launchBrowser(
     killer.abort();
     // The GPU and renderer processes may outlive the browser.
     killGroup(browser?.process()?.pid);
-    removeProfile(profile);
+    removeTempFolder(profile);
   };
   // It also runs when a signal ends a program that embeds the harness.
   const unhook = onExit(dispose);
-  const profile = newProfile();
+  const profile = newTempFolder('browser');
   const deadline = setTimeout(() => killer.abort(), patienceMs);
   const watch = hearProcessErrors(basename(profile));
   const disposeNow = () => {

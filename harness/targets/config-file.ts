@@ -1,6 +1,5 @@
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { readFile, stat, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build, type Plugin } from 'esbuild';
@@ -11,6 +10,7 @@ import { FramegateError, messageOf } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
 import { validate } from '../model/validation.js';
 import { PACKAGE_ROOT } from '../system/bundles.js';
+import { newTempFolder, removeTempFolder } from '../system/temp-folder.js';
 
 export const CONFIG_NAMES = ['ts', 'mts', 'js', 'mjs'].map((extension) => `framegate.config.${extension}`);
 
@@ -47,8 +47,8 @@ async function importConfig(file: string): Promise<unknown> {
     define: { 'import.meta.url': url, 'import.meta.dirname': folder, __dirname: folder, __filename: name },
     banner: { js: `import { createRequire as __require$ } from 'node:module'; const require = __require$(${url});` },
   });
-  const scratch = mkdtempSync(join(tmpdir(), 'framegate-config-'));
-  const remove = () => rmSync(scratch, { recursive: true, force: true });
+  const scratch = newTempFolder('config');
+  const remove = () => removeTempFolder(scratch);
   const unhook = onExit(remove);
   try {
     const module = join(scratch, 'config.mjs');

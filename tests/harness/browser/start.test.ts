@@ -5,8 +5,8 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { findBrowser, resolveBrowser } from '../../../harness/browser/find.js';
 import { launchBrowser } from '../../../harness/browser/launch.js';
 import { BrowserPool } from '../../../harness/browser/pool.js';
-import { newProfile } from '../../../harness/browser/profiles.js';
 import { newHolder } from '../../../harness/system/holder.js';
+import { newTempFolder } from '../../../harness/system/temp-folder.js';
 import { inProcess } from '../../support/in-process.js';
 import { leanConfig, PAINTER, pageScript } from '../../support/pages.js';
 import { isRunning } from '../../support/processes.js';
@@ -71,7 +71,7 @@ test('after kill -9 the build ends, and the next browser removes the profile, bu
   utimesSync(temp.path(old), 0, 0);
   vi.stubEnv('TMPDIR', temp.root);
   onTestFinished(() => vi.unstubAllEnvs());
-  newProfile();
+  newTempFolder('browser');
   expect([left, inUse, recent, old].map((name) => existsSync(temp.path(name)))).toEqual([false, true, true, false]);
 });
 

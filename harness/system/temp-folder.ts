@@ -1,0 +1,27 @@
+import { mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { HOLDER, isAlive, newHolder } from './holder.js';
+
+const KINDS = ['browser', 'config', 'ci'] as const;
+/** Older versions ended the name with six random characters. Those go after a day. */
+const NAME = new RegExp(`^framegate-(?:${KINDS.join('|')})-(${HOLDER}|\\w{6})$`);
+
+export function removeTempFolder(folder: string): void {
+  try {
+    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  } catch {
+    // A dying browser may still hold files. A leftover temporary folder must not cost the run its result.
+  }
+}
+
+/** Makes an empty, private folder, and removes those of any kind that killed runs left. */
+export function newTempFolder(kind: (typeof KINDS)[number]): string {
+  for (const name of readdirSync(tmpdir())) {
+    const [path, holder] = [join(tmpdir(), name), NAME.exec(name)?.[1]];
+    if (holder !== undefined && !isAlive(holder, path)) removeTempFolder(path);
+  }
+  const folder = join(tmpdir(), `framegate-${kind}-${newHolder()}`);
+  mkdirSync(folder, { mode: 0o700 });
+  return folder;
+}
