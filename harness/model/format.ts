@@ -8,6 +8,12 @@ export function formatNumber(value: number): string {
   return (size < 1 ? THREE_DIGITS : TWO_DECIMALS).format((size < 10_000 ? value : Math.round(value)) + 0);
 }
 
+/** A number to `digits` significant digits, or to its units if those are more. */
+export function formatDigits(value: number, digits: number): string {
+  const whole = Math.abs(value).toFixed(0).length;
+  return numberFormat({ maximumSignificantDigits: Math.min(21, Math.max(digits, whole)) }).format(value + 0);
+}
+
 export function formatBytes(bytes: number): string {
   const size = Math.abs(bytes);
   // A mean over frames can be a fraction. It is shown whole, and never as nothing.
