@@ -70,6 +70,14 @@ it('depends on exactly what its code imports', async () => {
   expect(new Set(imported)).toEqual(new Set(Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies })));
 });
 
+it('loads each module of the unbundled API without a warning from Node', async () => {
+  // Some are imported only once a page needs them, such as the shader parsers.
+  const modules = files.filter((file) => /^dist\/harness\/(index|instruments\/(?!.*\bpage\/).*)\.js$/.test(file));
+  expect(modules).toContain('dist/harness/instruments/gpu-work/glsl/instrument.js');
+  app.write({ 'imports.js': modules.map((file) => `import './${HOME}/${file}';`).join('\n') });
+  expect(await shell(app, 'node imports.js && rm imports.js')).toEqual({ status: 0, stdout: '', stderr: '' });
+});
+
 it('has types that a strict project can use, with or without the DOM, and that catch a misspelling', async () => {
   app.write({
     'config.ts': codeBlocks('docs/pages.md', 'ts')[0],
