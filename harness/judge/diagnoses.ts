@@ -1,7 +1,8 @@
 import type { Causes } from '../model/causes.js';
 import type { Case, Diagnosis, Finding } from '../model/result.js';
+import { headlineOf } from './diagnosis-headline.js';
 import { describeCause } from './diagnosis-wording.js';
-import { type Group, groupFindings } from './finding-groups.js';
+import { type Group, groupFindings, isStartup, type Part } from './finding-groups.js';
 import { type Location, riseOf } from './leads.js';
 
 const isMeasured = ({ kind, metric }: Finding) => metric !== undefined && kind !== 'picture';
@@ -25,18 +26,28 @@ function sizeOf(group: Group): number {
   return Math.max(...sizes);
 }
 
-function diagnosisOf(group: Group, causes: Causes): Diagnosis {
+const hasOwnLine = ({ lead }: Part) => lead?.site !== undefined && lead.kind !== 'caller';
+
+/** The part that knows best which of the user's lines is the cause. */
+function placedIn(group: Group): Part {
   const [founder] = group;
-  const own = group.find(({ lead }) => lead?.site && lead.kind !== 'caller');
+  const own = group.find(hasOwnLine);
   // A line from start-up only set the work up, so the frame's own line is told even if it calls a package.
-  const isSetUp = own?.finding.metric?.startsWith('startup.') && own.lead?.kind === 'line' && founder.lead?.site;
-  const told = (isSetUp ? founder : own) ?? group.find(({ lead }) => lead?.site) ?? founder;
-  const lead = told.lead ?? told.known.find(({ site }) => site);
+  const isSetUp = own && isStartup(own) && own.lead?.kind === 'line' && founder.lead?.site;
+  return (isSetUp ? founder : own) ?? group.find(({ lead }) => lead?.site) ?? founder;
+}
+
+function diagnosisOf(group: Group, causes: Causes): Diagnosis {
+  const placed = placedIn(group);
+  const leading = headlineOf(group, placed);
+  const told = hasOwnLine(leading) ? leading : placed;
   // An object that no line of the user's added is told from the line that had it drawn.
-  const site = lead?.site ?? told.known.find((it) => it.site)?.site;
+  const site = told.lead?.site ?? told.known.find((it) => it.site)?.site;
   // Warm-up frames repeat a frame's rise, and may be all that the user's line is on the stack of.
-  const isWarmUp = told.finding.metric === founder.finding.metric?.replace(/^frame\./, 'startup.');
-  const leading = isWarmUp && lead?.kind === 'caller' ? founder : told;
+  const isWarmUp = told.finding.metric === leading.finding.metric?.replace(/^frame\./, 'startup.');
+  // A lead's share is of its own metric, so it cannot describe another.
+  const { lead: first, known } = isWarmUp ? told : leading;
+  const lead = first ?? known.find((it) => it.site);
   return {
     message: describeCause(leading.finding, lead, site, site && codeAt(causes, site)),
     metrics: [...new Set([leading, ...group].flatMap(({ finding }) => finding.metric ?? []))],

@@ -33,9 +33,9 @@ function describeLead({ kind, name, within = '', site, share, nameShare = share 
 }
 
 function describePart({ parts: [first] = [] }: Finding): string {
-  return first
-    ? `; the largest part is in ${first.name.startsWith(first.kind) ? '' : `${first.kind} `}${first.name}`
-    : '';
+  if (!first) return '';
+  const { kind, name } = first;
+  return `; the largest part is in ${name.startsWith(kind) ? name : `the ${kind}${quotation(name)}`}`;
 }
 
 /** A backtick would end the quotation, so the code is cut there. */

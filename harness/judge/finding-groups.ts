@@ -21,8 +21,8 @@ const NEAR_LINES = 6;
 const MOST_PER_UNIT = 8;
 
 const kindsOf = ({ finding }: Part) => metricInfo(finding.metric ?? '')?.movedBy;
-const isStartup = ({ finding }: Part) => finding.metric?.startsWith('startup.') === true;
-const amountOf = ({ finding, lead }: Part) => riseOf(finding) * (lead?.share ?? 1);
+export const isStartup = ({ finding }: Part) => finding.metric?.startsWith('startup.') === true;
+export const amountOf = ({ finding, lead }: Part) => riseOf(finding) * (lead?.share ?? 1);
 const growthOf = (part: Part) => amountOf(part) / Math.abs(part.finding.base ?? 0);
 
 /** A finding has a part for each major line. Its objects stay together, since one setting can make them all dearer. */

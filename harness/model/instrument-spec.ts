@@ -21,7 +21,7 @@ export type Change = 'drawing' | 'compiling' | 'memory' | 'waiting' | 'layout' |
 export interface CounterSpec {
   unit: Unit;
   meaning: string;
-  /** Findings with a lower rank come first, since they say more about the cause. */
+  /** A lower rank says more about the cause, and comes first. From 7 on, a count seldom heads a diagnosis. */
   rank: number;
   /** The kinds of edit that raise it, by which rises are grouped into causes. Without it, any edit may. */
   movedBy?: readonly Change[];

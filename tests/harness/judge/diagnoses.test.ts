@@ -112,6 +112,55 @@ describe('independent causes are apart, largest first', () => {
   });
 });
 
+describe('the sentence states the metric that matters most', () => {
+  const sentencesOf = (...findings) => diagnose(rankFindings(findings)).map(({ message }) => message);
+  const fromGlobe = (count) => ({ sites: [engine(50, count, 'drawElements')], objects: [object('globe', 10, count)] });
+
+  it('when a count of a higher rank barely moved', () => {
+    const findings = [rise('frame.draws', 10, 11, fromGlobe(1)), rise('frame.vertices', 1000, 91_000, fromGlobe(9e4))];
+    expect(diagnose(findings)).toMatchObject([
+      {
+        message: 'page.js:10: 90,000 more vertices a frame, from globe, which is added here.',
+        metrics: ['frame.vertices', 'frame.draws'],
+      },
+    ]);
+  });
+
+  it('when a leak is barely over its floor', () => {
+    expect(
+      sentencesOf(
+        rise('frame.heapKept', 100, 120, { sites: [at(7, 20, 'push')] }),
+        rise('frame.scriptOps', 10_000, 90_000, { sites: [at(7, 80_000, 'think')] }),
+      ),
+    ).toEqual(['page.js:7: 80,000 more script ops a frame, in `think`.']);
+  });
+
+  it("when only a minor count knows the user's line", () => {
+    expect(
+      sentencesOf(
+        rise('frame.shaderOps', 1e6, 2e6),
+        rise('frame.uniformCalls', 2, 4, { sites: [at(7, 2, 'uniform1f')] }),
+      ),
+    ).toEqual(['page.js:7: 1,000,000 more shader ops a frame.']);
+  });
+
+  it("when only start-up knows the user's line", () => {
+    expect(
+      sentencesOf(
+        rise('frame.draws', 100, 130, { sites: [engine(50, 30, 'drawElements')] }),
+        rise('startup.bufferBytes', 9000, 90_000, fromGlobe(81_000)),
+      ),
+    ).toEqual(["page.js:10: 30 more draws a frame, in three's `drawElements`."]);
+  });
+});
+
+it('sets the name of a pass apart from the words around it', () => {
+  const messageFor = (name) =>
+    diagnose([rise('frame.fragments', 100, 900, { parts: [{ kind: 'pass', name, count: 800 }] })])[0].message;
+  expect(messageFor('render target 64×64')).toMatch(/; the largest part is in the pass `render target 64×64`\.$/);
+  expect(messageFor('pass 2')).toMatch(/; the largest part is in pass 2\.$/);
+});
+
 it("quotes the user's code, and names the package's function", () => {
   const finding = rise('frame.calls', 10, 20, { sites: [engine(41, 8, 'Mesh.raycast'), at(3, 2)] });
   const via = { file: 'page.js', line: 41, text: 'caster.intersectObjects(products);' };
