@@ -9,7 +9,7 @@ const SLOW = testsIn('slow');
 /** Both commands run these: `npm test` in process and with injected times, `test:slow` through the built programs. */
 const END_TO_END = testsIn(
   'action/{nights,night-report,pull-request,comment}',
-  'docs/commands',
+  'docs/{commands,tutorial}',
   'harness/commands/{bisect,doctor/examination,compare/two-pages,init/scaffold,init/workflow-replay}',
   'harness/browser/actions/revisions',
 );
