@@ -4,6 +4,7 @@ import { globSync } from 'tinyglobby';
 import { expect, it } from 'vitest';
 import { REFERENCE_PAGES } from '../../ci/reference/index.js';
 import { createProject, REPOSITORY } from '../support/project.js';
+import { codeBlocks } from '../support/user-app.js';
 
 const read = (file) => readFileSync(join(REPOSITORY, file), 'utf8');
 const filesOf = (patterns) => globSync(patterns, { cwd: REPOSITORY });
@@ -61,6 +62,10 @@ it('names only flags that exist, and each help has examples', async () => {
   const known = [...helps.flatMap((help) => help.match(/(?<=^ {2}(-\w, )?)--[a-z-]+/gm)), ...scripts, ...OTHERS_FLAGS];
   const named = PAGES.flatMap((page) => (read(page).match(FLAG) ?? []).map((flag) => ({ page, flag })));
   expect(named.filter(({ flag }) => !known.includes(flag))).toEqual([]);
+});
+
+it('opens the README with a failure that the tutorial really gives', () => {
+  expect(codeBlocks('docs/tutorial.md', 'text')).toContain(codeBlocks('README.md', 'text')[0]);
 });
 
 it("keeps the report's picture small", () => {
