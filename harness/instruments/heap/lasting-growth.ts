@@ -1,4 +1,4 @@
-import { sum } from 'd3-array';
+import { rollup, sum } from 'd3-array';
 
 /** What the page's heaps hold after a stretch of frames or set-ups, in bytes by kind of object. */
 export interface Census {
@@ -20,6 +20,16 @@ export function ratesBetween(before: Census, after: Census): Rates {
 
 /** Without the kinds that fell, since what is freed once would hide a leak. */
 export const totalRise = (rates: Rates) => sum(rates.values(), (rate) => Math.max(rate, 0));
+
+/** A boxed number and a weak map's table can only grow for good along with the objects that hold them, or are its keys. */
+const DEPENDENT = new Set(['number', 'WeakMap storage', 'WeakSet storage']);
+
+/** The rise that may be a leak, after one stretch. V8 moves text between strings and their storage. */
+export function suspectRise(rates: Rates): number {
+  const suspects = [...rates].filter(([kind]) => !DEPENDENT.has(kind));
+  const total = (same: [string, number][]) => sum(same, ([, rate]) => rate);
+  return totalRise(rollup(suspects, total, ([kind]) => (kind === 'string storage' ? 'string' : kind)));
+}
 
 /**
  * The change that both stretches between three censuses share. A kind grows only by as much as outlives the next

@@ -2,7 +2,7 @@ import { sum } from 'd3-array';
 import { messageOf } from '../../model/errors.js';
 import { CensusTaker } from './census.js';
 import type { Heaps } from './heaps.js';
-import { lastingRates, ratesBetween, totalRise } from './lasting-growth.js';
+import { lastingRates, ratesBetween, suspectRise, totalRise } from './lasting-growth.js';
 import { findKept, type Kept, withStacks } from './retainers.js';
 import { FLOORS, type LeakPhase } from './spec.js';
 
@@ -38,7 +38,7 @@ export async function searchForLeak(
   const next = async () => taker.take(await work.again());
   let first = await taker.take(0);
   let second = await next();
-  if (totalRise(ratesBetween(first, second)) < least) return NO_LEAK;
+  if (suspectRise(ratesBetween(first, second)) < least) return NO_LEAK;
   let third = await next();
   let rates = lastingRates(first, second, third);
   if (totalRise(rates) >= least && totalRise(rates) < STEADY * totalRise(ratesBetween(first, second))) {

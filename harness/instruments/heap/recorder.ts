@@ -21,7 +21,9 @@ export interface Artifact {
 }
 
 /** In bytes a frame. V8's own lists of scripts and counters grow by about this much while it counts blocks. */
-const SLIGHT_CHANGE = 48;
+const SLIGHT_CHANGE = 64;
+/** Weak maps and V8's caches take a stretch or two to find their size, and a short look costs far less than a snapshot. */
+const SIZE_LOOKS = 3;
 
 /** What the measured frames showed. */
 interface Seen {
@@ -55,8 +57,13 @@ async function findLeaks(session: Session, heaps: Heaps, seen: Seen) {
     framesTried ??= attempt('frame', session.planned.action ? 'repeats of the action' : 'more frames', async () => {
       if (!isDisposed) await heaps.prime();
       const work = await moreFrames(session, { isDisposed });
-      const changeOver = await watchSize(session.tab, heaps);
-      if ((await changeOver(await work.check(Math.abs(change) < SLIGHT_CHANGE))) === 0) return NO_LEAK;
+      let last = change;
+      for (let look = 0; look < SIZE_LOOKS; look++) {
+        const changeOver = await watchSize(session.tab, heaps);
+        last = await changeOver(await work.check(Math.abs(last) < SLIGHT_CHANGE));
+        if (last === 0) return NO_LEAK;
+        if (Math.abs(last) >= SLIGHT_CHANGE) break;
+      }
       return searchForLeak(heaps, work, 'frame', seen);
     });
     return framesTried;
@@ -75,16 +82,19 @@ export async function record(session: Session, options: LoadOptions): Promise<Re
   const layouts = await recordLayouts(session, options);
   // An action does everything for the first time, and a few frames do much for the first time or miss an array's growth.
   const { warmup, measure } = planned.settings;
-  const watchesFrames = !planned.action && measure > Math.max(SHORTEST_STRETCH, STRETCH_SHARE * (warmup + 1));
+  // The instruments do more in the first and the last measured frame, and let go of it in the frame after.
+  const [from, to] = [2, measure - 1];
+  const watchesFrames = !planned.action && to - from >= Math.max(SHORTEST_STRETCH, STRETCH_SHARE * (warmup + from));
   const seen: Seen = { causes: options.causes, change: Number.POSITIVE_INFINITY, isDisposed: false };
   let frames = 0;
   let changeOver: Awaited<ReturnType<typeof watchSize>> | undefined;
   return {
     async mark(at) {
-      if (at === 'warm' && watchesFrames) await heaps.prime();
-      // From the second measured frame, since the first runs some of the harness's code for the first time.
-      if (at === 'frame' && ++frames === 1 && watchesFrames) changeOver = await watchSize(tab, heaps);
-      if (at === 'end' && changeOver) seen.change = await changeOver(frames - 1);
+      if (at === 'frame' && watchesFrames) {
+        if (++frames === from - 1) await heaps.prime();
+        if (frames === from) changeOver = await watchSize(tab, heaps);
+        if (frames === to && changeOver) seen.change = await changeOver(to - from);
+      }
       seen.isDisposed = at === 'disposed';
       await layouts.mark(at);
     },

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { lastingRates } from '../../../../harness/instruments/heap/lasting-growth.js';
+import { lastingRates, suspectRise } from '../../../../harness/instruments/heap/lasting-growth.js';
 import { findInFunction } from '../../../../harness/instruments/heap/making-line.js';
 import { negligibleDifference } from '../../../../harness/instruments/metrics.js';
 import { mergeCounts } from '../../../../harness/model/counts.js';
@@ -29,6 +29,18 @@ describe('lasting growth', () => {
 
   it('leaves out a rising number of objects that each die soon', () => {
     expect(lasting({ Spark: [0, 100, 300], Ember: [0, 100, 300] }, { Spark: 0, Ember: 100 })).toEqual({ Ember: 10 });
+  });
+});
+
+describe('a rise after one stretch', () => {
+  const rise = (rates) => suspectRise(new Map(Object.entries(rates)));
+
+  it('is not suspect in what only grows with other objects, or in text that V8 moved', () => {
+    expect(rise({ number: 300, 'WeakMap storage': 900, string: -22_000, 'string storage': 22_000 })).toBe(0);
+  });
+
+  it('is suspect in anything else, whatever fell', () => {
+    expect(rise({ 'Array storage': 8, 'string storage': 30, string: 12, Mesh: -5000, number: 12 })).toBe(50);
   });
 });
 
