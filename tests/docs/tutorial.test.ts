@@ -2,6 +2,8 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { satisfies } from 'semver';
 import { expect, it, vi } from 'vitest';
+import * as firstLook from '../../harness/commands/init/first-look.js';
+import { metricInfo, SPECS } from '../../harness/instruments/metrics.js';
 import * as settings from '../../harness/model/settings.js';
 import * as configFile from '../../harness/targets/config-file.js';
 import { IS_END_TO_END, inProcess } from '../support/in-process.js';
@@ -13,21 +15,29 @@ const TUTORIAL = read('docs/tutorial.md');
 const { version } = JSON.parse(read('package.json'));
 /** They would rebuild this checkout while other tests use it. tests/package has the tarball. */
 const PACKING = ['node ../framegate/ci/setup.mjs', 'npm pack ../framegate'];
+/** Where the tutorial leaves lines out. */
 const CUT = /^ *…$/m;
-/** Which lesser counts fail depends on the bundler, so only the real build is held to the rows of evidence. */
-const CUT_OR_EVIDENCE = /^ *…$|^ {6}(?:frame|startup)\..*/m;
+/** In process, shaders are not metered, and which lesser counts fail depends on the bundler. */
+const END_TO_END_ONLY = /^.*(?:fragments|shaderOps).*(?:\n {6}\S.*)*|^ {6}(?:frame|startup)\..*/gm;
+const checked = (output) => (IS_END_TO_END ? output : output.replace(END_TO_END_ONLY, '…'));
 
-/** In process, the case is small, and the harness's own bundler stands in for Vite. */
-function shrink() {
+/** In process, the case is small, `init` does not play it, and the harness's own bundler stands in for Vite. */
+function shrink(instruments) {
   const [{ resolveSettings }, { loadConfig }] = [settings, configFile];
-  const small = { warmup: 2, measure: 2, viewport: { width: 160, height: 120 } };
-  const lean = { build: undefined, instruments: { heap: false, load: false, picture: false } };
+  const small = { warmup: 2, measure: 1, viewport: { width: 160, height: 120 } };
+  vi.spyOn(firstLook, 'findWarmup').mockResolvedValue(undefined);
   vi.spyOn(settings, 'resolveSettings').mockImplementation((...args) => ({ ...resolveSettings(...args), ...small }));
   vi.spyOn(configFile, 'loadConfig').mockImplementation(async (...args) => {
     const { root, config } = await loadConfig(...args);
     const targets = config.targets.map((target) => ({ ...target, target: 'index.html' }));
-    return { root, config: { ...config, ...lean, targets } };
+    return { root, config: { ...config, targets, instruments, build: undefined } };
   });
+}
+
+/** Only the instruments whose metrics `output` shows, and never the dearest. */
+function instrumentsFor(output) {
+  const shown = (output.match(/\b(?:frame|startup)\.\w+/g) ?? []).map((metric) => metricInfo(metric).instrument);
+  return Object.fromEntries(SPECS.map(({ id }) => [id, shown.includes(id) && id !== 'gpu-work']));
 }
 
 /** The reader's empty folder, in a test that has no registry and no git identity. */
@@ -72,18 +82,21 @@ const withoutFigures = (text) =>
     .trim();
 
 it('goes from an empty folder to both guilty lines, and prints what the tutorial shows', async () => {
-  if (!IS_END_TO_END) shrink();
+  const instruments = {};
+  if (!IS_END_TO_END) shrink(instruments);
   const app = emptyFolder();
   const printed = [];
-  for (const [, prose, language, block] of TUTORIAL.matchAll(/(.*?)^```(\w+)\n(.*?)\n```/gms)) {
+  const blocks = [...TUTORIAL.matchAll(/(.*?)^```(\w+)\n(.*?)\n```/gms)];
+  for (const [index, [, prose, language, block]] of blocks.entries()) {
     const lines = block.split('\n');
     if (language === 'sh') {
+      Object.assign(instruments, instrumentsFor(blocks[index + 1]?.[3] ?? ''));
       for (const line of lines) printed.push((await enter(app, line)) ?? '');
     } else if (language === 'diff') {
       const side = (sign) => lines.flatMap((line) => (line.startsWith(sign) ? line.slice(1) : [])).join('\n');
       app.edit(/`(\S+)`:\s*$/.exec(prose)[1], side('-'), side('+'));
     } else {
-      for (const shown of block.split(IS_END_TO_END ? CUT : CUT_OR_EVIDENCE))
+      for (const shown of checked(block).split(CUT))
         expect(withoutFigures(printed.at(-1))).toContain(withoutFigures(shown));
     }
   }
