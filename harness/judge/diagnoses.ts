@@ -2,7 +2,7 @@ import type { Causes } from '../model/causes.js';
 import type { Case, Diagnosis, Finding } from '../model/result.js';
 import { headlineOf } from './diagnosis-headline.js';
 import { describeCause } from './diagnosis-wording.js';
-import { type Group, groupFindings, isStartup, type Part } from './finding-groups.js';
+import { type Group, groupFindings, isStartup, kindsOf, type Part } from './finding-groups.js';
 import { type Location, riseOf } from './leads.js';
 
 const isMeasured = ({ kind, metric }: Finding) => metric !== undefined && kind !== 'picture';
@@ -28,6 +28,14 @@ function sizeOf(group: Group): number {
 
 const hasOwnLine = ({ lead }: Part) => lead?.site !== undefined && lead.kind !== 'caller';
 
+/** The line that added an object is no cause if nothing more is drawn, and a line of each frame now does more. */
+function lineThatChangesObject(group: Group): Part | undefined {
+  const inFrames = group.filter((part) => !isStartup(part));
+  const drawsMore = inFrames.some((part) => kindsOf(part)?.every((kind) => kind === 'drawing'));
+  const isAboutObject = group[0].lead?.kind === 'object' && !drawsMore;
+  return isAboutObject ? inFrames.find(({ lead }) => lead?.kind === 'line' && lead.share > 0.5) : undefined;
+}
+
 /** The part that knows best which of the user's lines is the cause. */
 function placedIn(group: Group): Part {
   const [founder] = group;
@@ -38,8 +46,9 @@ function placedIn(group: Group): Part {
 }
 
 function diagnosisOf(group: Group, causes: Causes): Diagnosis {
-  const placed = placedIn(group);
-  const leading = headlineOf(group, placed);
+  const changing = lineThatChangesObject(group);
+  const placed = changing ?? placedIn(group);
+  const leading = changing ?? headlineOf(group, placed);
   const told = hasOwnLine(leading) ? leading : placed;
   // An object that no line of the user's added is told from the line that had it drawn.
   const site = told.lead?.site ?? told.known.find((it) => it.site)?.site;

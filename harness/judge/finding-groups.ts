@@ -20,7 +20,7 @@ const NEAR_LINES = 6;
 /** One draw comes with a few bindings or uniforms, and not with many more. */
 const MOST_PER_UNIT = 8;
 
-const kindsOf = ({ finding }: Part) => metricInfo(finding.metric ?? '')?.movedBy;
+export const kindsOf = ({ finding }: Part) => metricInfo(finding.metric ?? '')?.movedBy;
 export const isStartup = ({ finding }: Part) => finding.metric?.startsWith('startup.') === true;
 export const amountOf = ({ finding, lead }: Part) => riseOf(finding) * (lead?.share ?? 1);
 const growthOf = (part: Part) => amountOf(part) / Math.abs(part.finding.base ?? 0);

@@ -36,6 +36,16 @@ describe('one cause is one diagnosis', () => {
     ]);
   });
 
+  it('for an object that is uploaded again, on the line that changes it in each frame', () => {
+    const reupload = [
+      rise('frame.bufferBytes', 0, 6732, { sites: [engine(13, 6732)], objects: [object('globe', 9, 6732)] }),
+      rise('frame.scriptOps', 3662, 412_898, { sites: [at(12, 409_216), engine(12, 63_210, 'getX')] }),
+    ];
+    expect(causesOf(...reupload)).toEqual([[12, 'scriptOps', 'bufferBytes']]);
+    const added = rise('frame.draws', 1, 2, { sites: [engine(13, 1)], objects: [object('globe', 9, 1)] });
+    expect(causesOf(added, ...reupload)[0][0]).toBe(9);
+  });
+
   it("for a frame's rise, when only a warm-up frame was called from the user's line", () => {
     const { via: _, ...ownLoop } = engine(27, 500, 'drawElements');
     const [{ message }, ...others] = diagnose([
