@@ -16,7 +16,15 @@ import { scriptModel } from './script-model.js';
 import { againstSpector } from './spector.js';
 import { overhead, repeatability, slowPage, suite, unchanged } from './speed.js';
 import { againstTachometer } from './tachometer.js';
-import { equalBusy, equalIdle, equalScript, heavierScript, heavierShader, tenPercent } from './verdicts.js';
+import {
+  equalBusy,
+  equalCounts,
+  equalIdle,
+  equalScript,
+  heavierScript,
+  heavierShader,
+  tenPercent,
+} from './verdicts.js';
 import { type Figure, Workbench } from './workbench.js';
 
 const BENCHMARKS: Record<string, (bench: Workbench) => Promise<Figure[]>> = {
@@ -37,6 +45,7 @@ const BENCHMARKS: Record<string, (bench: Workbench) => Promise<Figure[]>> = {
   'ten-percent': tenPercent,
   script: heavierScript,
   shader: heavierShader,
+  'equal-counts': equalCounts,
   'equal-script': equalScript,
   'equal-idle': equalIdle,
   'equal-busy': equalBusy,

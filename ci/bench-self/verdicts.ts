@@ -3,10 +3,13 @@ import { isDeepStrictEqual } from 'node:util';
 import { mean, median, sampleStandardDeviation } from 'simple-statistics';
 import { metricInfo } from '../../harness/instruments/metrics.js';
 import { formatRatio } from '../../harness/model/format.js';
+import type { Run } from '../../harness/model/result.js';
 import { whileBusy } from '../busy.js';
-import { type Figure, inSeconds, type MeshPage, type Workbench } from './workbench.js';
+import { countsOf, type Figure, inSeconds, type MeshPage, type Workbench } from './workbench.js';
 
 export interface Verdict {
+  /** For any reason: a count, the picture or a time. */
+  fails: boolean;
   slower: string[];
   isFaster: boolean;
   /** Every gated time was decided within the budget. */
@@ -38,6 +41,7 @@ export async function compareRepeatedly(
     if (!judged || timing.length === 0) throw new Error('The pages were not timed.');
     const slower = timing.filter(([, { verdict }]) => verdict === 'slower').map(([metric]) => metric);
     verdicts.push({
+      fails: run.verdict === 'fail',
       slower,
       isFaster: timing.some(([, { verdict }]) => verdict === 'faster'),
       isSettled: timing.every(([metric, { verdict }]) => !metricInfo(metric)?.gates || verdict !== 'unsure'),
@@ -50,7 +54,7 @@ export async function compareRepeatedly(
     const each = timing.map(
       ([metric, { verdict, ratio, pairs }]) => `${metric} ${formatRatio(ratio)} ${verdict} (${pairs})`,
     );
-    console.error(`  ${verdicts.length}/${runs} in ${inSeconds(seconds)}: ${each.join(', ')}`);
+    console.error(`  ${verdicts.length}/${runs} in ${inSeconds(seconds)}: ${run.verdict}; ${each.join(', ')}`);
   }
   return verdicts;
 }
@@ -92,16 +96,33 @@ async function equalWork(bench: Workbench, state: string, around: typeof whileBu
   });
   const able = verdicts.filter(couldAlarm).length;
   const faster = verdicts.filter(({ isFaster }) => isFaster).length;
-  const met = alarmsIn(verdicts) === 0 && able >= 50;
-  const measured = `${describeVerdicts(verdicts)}; ${verdicts.length - able} too short to alarm; ${faster} \`faster\``;
+  const failed = verdicts.filter(({ fails }) => fails).length;
+  const met = failed === 0 && able >= 50;
+  const measured = `${failed} failed; \`slower\` in ${describeVerdicts(verdicts)}; ${verdicts.length - able} too short to alarm; ${faster} \`faster\``;
   return [
-    { what: `False \`slower\` on equal work, ${state}`, measured, target: '0 of 50', met },
+    { what: `Failures of the whole gate on equal work, ${state}`, measured, target: '0 of 50', met },
     { what: `Head against base on equal work, ${state}`, measured: describeBias(verdicts) },
   ];
 }
 
 export const equalIdle = (bench: Workbench) => equalWork(bench, 'idle', (work) => work());
 export const equalBusy = (bench: Workbench) => equalWork(bench, 'every core busy', whileBusy);
+
+/** A page against its own baseline, with every instrument, and with every core busy in every other run. */
+export async function equalCounts(bench: Workbench): Promise<Figure[]> {
+  const args = ['run', await bench.meshPage('steady', { meshes: 200 }), '--counts-only'];
+  await bench.framegate([...args, '--update']);
+  const runs: Run[] = [];
+  while (runs.length < (bench.runs ?? 100)) {
+    const gate = () => bench.framegate([...args, '--ci']);
+    runs.push((await (runs.length % 2 === 1 ? whileBusy(gate) : gate())).run);
+  }
+  const failed = runs.filter(({ verdict }) => verdict !== 'pass').length;
+  const kinds = new Set(runs.map(({ cases }) => countsOf(cases[0]?.head))).size;
+  const measured = `${failed} of ${runs.length}; ${kinds} distinct ${kinds === 1 ? 'set' : 'sets'} of counts`;
+  const met = failed === 0 && runs.length >= 100;
+  return [{ what: 'Failures of an unchanged page on its baseline', measured, target: '0 of 100', met }];
+}
 
 export async function tenPercent(bench: Workbench): Promise<Figure[]> {
   const verdicts = await compareRepeatedly(bench, [{ meshes: 200 }, { meshes: 220 }], bench.runs ?? 20);
