@@ -62,3 +62,9 @@ it('names an instrument only in its own folder, the registry, and the doctor', (
   expect(told(named.filter(({ from }) => !isAllowed(from)))).toEqual([]);
   expect(SPECS.map(({ id }) => id)).toEqual([...new Set(files.flatMap((file) => instrumentOf(file) ?? []))].sort());
 });
+
+// The probe is parsed and run in every load, and shares its globals with the page.
+it('puts no package in the probe but its random generator', () => {
+  const probe = readFileSync(posix.join(REPOSITORY, 'dist/bundles/probe.js'), 'utf8');
+  expect([...new Set(probe.match(/(?<=\/\/ node_modules\/)[^/]+/g))]).toEqual(['pure-rand']);
+});

@@ -4,7 +4,8 @@ import type { Profile } from '../../model/result.js';
 import { describeObject, joinSeries } from '../../sources/scene-origins.js';
 import type { SourceResolver } from '../../sources/source-maps.js';
 import { linesOf } from '../../sources/stack-lines.js';
-import type { Amount, Charge, Report, ShownCanvas } from './model/protocol.js';
+import type { Amount } from './model/amounts.js';
+import type { Charge, Report, ShownCanvas } from './model/protocol.js';
 
 interface Located {
   charge: Charge;

@@ -1,7 +1,8 @@
 import { pairs } from 'd3-array';
 import type { MetricOf } from '../../model/instrument-spec.js';
 import { meansInOtherPhases } from '../../model/periodic-work.js';
-import { AMOUNTS, type Amount, type Amounts, type Reading } from './model/protocol.js';
+import { AMOUNTS, type Amount } from './model/amounts.js';
+import type { Amounts, Reading } from './model/protocol.js';
 import type { gpuWork } from './spec.js';
 
 type Metrics = Partial<Record<MetricOf<typeof gpuWork>, number>>;

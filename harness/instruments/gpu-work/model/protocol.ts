@@ -1,5 +1,6 @@
 // What the page half and Node say to each other. Page code imports only the types.
 import * as z from 'zod';
+import { AMOUNTS } from './amounts.js';
 import type { Weights } from './weights.js';
 
 /** What a page sends to have a shader instrumented. Each language adds what it needs; all of it is the cache's key. */
@@ -9,8 +10,6 @@ export type ShaderRequest = z.infer<typeof shaderRequestSchema>;
 export type Instrumenter = (request: ShaderRequest, weights: Weights) => unknown;
 export type ShaderReply<Metered> = { metered: Metered } | { error: string };
 
-export const AMOUNTS = ['fragments', 'shaderOps', 'copyBytes', 'bytesAllocated'] as const;
-export type Amount = (typeof AMOUNTS)[number];
 /** Nothing is metered once the measured frames are `over`. */
 export type WorkPhase = 'startup' | 'frame' | 'over';
 

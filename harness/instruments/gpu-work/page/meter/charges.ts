@@ -1,4 +1,5 @@
-import { AMOUNTS, type Amounts, type Charge } from '../../model/protocol.js';
+import { AMOUNTS } from '../../model/amounts.js';
+import type { Amounts, Charge } from '../../model/protocol.js';
 
 export type Cause = Pick<Charge, 'method' | 'stack' | 'object' | 'pass' | 'program'>;
 type Booked = Omit<Charge, 'phase'>;

@@ -1,0 +1,2 @@
+export const AMOUNTS = ['fragments', 'shaderOps', 'copyBytes', 'bytesAllocated'] as const;
+export type Amount = (typeof AMOUNTS)[number];
