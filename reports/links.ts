@@ -21,9 +21,10 @@ export function commitUrl(commit: Commit | undefined): string | undefined {
 
 /** The commits after `from`, up to and including `to`. */
 export function commitRange(from?: Commit, to?: Commit): { label: string; url?: string } | undefined {
-  if (!from || !to) return undefined;
-  if (from.hash === to.hash) {
-    const label = `${shortHash(to)}, ${from.dirty || to.dirty ? 'uncommitted changes' : 'no new commit'}`;
+  // A first baseline is often recorded before any commit. The edits since are not the fault of the commit under them.
+  if (!to || (!from && !to.dirty)) return undefined;
+  if (!from || from.hash === to.hash) {
+    const label = `${shortHash(to)}, ${from?.dirty || to.dirty ? 'uncommitted changes' : 'no new commit'}`;
     return { label, url: commitUrl(to) };
   }
   const url = repositoryUrl(to, `compare/${encode(from.hash)}...${encode(to.hash)}`);

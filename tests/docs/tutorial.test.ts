@@ -14,7 +14,7 @@ const read = (file) => readFileSync(join(REPOSITORY, file), 'utf8');
 const TUTORIAL = read('docs/tutorial.md');
 const { version } = JSON.parse(read('package.json'));
 /** They would rebuild this checkout while other tests use it. tests/package has the tarball. */
-const PACKING = ['node ../framegate/ci/setup.mjs', 'npm pack ../framegate'];
+const PACKING = ['node ../framegate/ci/setup.mjs', 'npm pack -q ../framegate'];
 /** Where the tutorial leaves lines out. */
 const CUT = /^ *…$/m;
 /** In process, shaders are not metered, and which lesser counts fail depends on the bundler. */
