@@ -26,12 +26,15 @@ export function evidenceOf(diagnosis: Diagnosis, each: Case): Finding[] {
   return findingsOf(diagnosis, each).filter((finding) => !isTold(finding));
 }
 
+/** The ratio that goes after a finding's figures: a time's, or that of two long figures, which are hard to compare. */
+export function shownRatio(finding: Finding, each: Case): string | undefined {
+  const { base = 0, head } = finding;
+  return ratioOf(finding, each) ?? (base >= LONG_FIGURE ? relativeChange(base, head) : undefined);
+}
+
 /** "frame.draws 120 → 150" */
 export function briefly(finding: Finding, each: Case): string {
-  const { base = 0, head } = finding;
-  const movement = movementOf(finding);
-  // Two long figures are hard to compare by eye.
-  const ratio = ratioOf(finding, each) ?? (base >= LONG_FIGURE ? relativeChange(base, head) : undefined);
+  const [movement, ratio] = [movementOf(finding), shownRatio(finding, each)];
   return movement ? `${finding.metric} ${movement}${ratio ? `, ${ratio}` : ''}` : finding.message.replace(/\.$/, '');
 }
 

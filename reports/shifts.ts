@@ -8,12 +8,14 @@ import { relativeChange } from './wording.js';
 export function describeChange({ runs }: Trends, metric: string, change: ChangePoint) {
   const [from, to] = [runs[change.lastBefore], runs[change.firstAfter]];
   const ratio = relativeChange(change.before, change.after);
+  const first = runs[change.at]?.commit;
+  const isAfterCommit = from?.commit ? from.commit.hash === first?.hash : first?.dirty;
   return {
     figures: `${formatChange(metric, change.before, change.after)}${ratio ? ` (${ratio})` : ''}`,
     when: `${change.kind === 'drift' ? 'drifting since' : 'on'} ${runs[change.at]?.startedAt.slice(0, 10)}`,
     range: commitRange(from?.commit, to?.commit),
-    /** The commit of the likeliest first run to show the change. */
-    commit: runs[change.at]?.commit,
+    /** The commit of the likeliest first run to show the change, unless the change came after it. */
+    commit: isAfterCommit ? undefined : first,
     /** The browser changed too, so the commits may be innocent. */
     newBrowser: from?.browser === to?.browser ? undefined : to?.browser,
   };

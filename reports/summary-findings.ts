@@ -3,11 +3,11 @@ import { describeAmount } from '../harness/judge/diagnosis-wording.js';
 import { type Location, place } from '../harness/judge/leads.js';
 import type { Trends } from '../harness/judge/trends.js';
 import type { Case, Finding, Run } from '../harness/model/result.js';
-import { evidenceOf, sentenceOf } from './diagnosis.js';
+import { evidenceOf, sentenceOf, shownRatio } from './diagnosis.js';
 import { failureGroups, findingsIn, type Remark, type Role, remarks } from './digest.js';
 import { sourceUrl } from './links.js';
 import { code, link, prose, sparkline, tableHead, tableRow } from './markdown.js';
-import { amount, isGrowth, largestParts, movementOf, ratioOf } from './wording.js';
+import { amount, isGrowth, largestParts, movementOf } from './wording.js';
 
 const TREND_LENGTH = 16;
 const MOST_METRICS = 6;
@@ -53,7 +53,7 @@ function causeCell(run: Run, each: Case, finding: Finding): string {
 function changeCell(each: Case, finding: Finding): string {
   const movement = movementOf(finding);
   if (!movement) return prose(finding.message);
-  return `${code(finding.metric ?? '')} **${movement}** ${ratioOf(finding, each) ?? ''}`.trim();
+  return `${code(finding.metric ?? '')} **${movement}** ${shownRatio(finding, each) ?? ''}`.trim();
 }
 
 /** A list of the failed cases, with a sentence for each cause and its metrics below. */

@@ -59,7 +59,7 @@ function scalingSection(scaling: Scaling, trends: Trends): Section {
     ['Metric', ...headings, ...(hasTrends ? [headings.length > 1 ? `Trend (${headings.at(-1)})` : 'Trend'] : [])],
     1,
   );
-  return { title: code(scaling.scenario), head, rows, isFolded: true };
+  return { title: `Metrics of ${code(scaling.scenario)}`, head, rows, isFolded: true };
 }
 
 function profileSection(run: Run): Section {

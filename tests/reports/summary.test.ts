@@ -8,6 +8,8 @@ import {
   nights,
   REPOSITORY_URL,
   regressedMeshCases,
+  rise,
+  sampleCase,
   sampleRun,
   trendsOf,
   yardCase,
@@ -29,6 +31,13 @@ it('opens with the verdict, then the worst failure with its line and trend', () 
       `(${REPOSITORY_URL}/blob/${hashOf(40)}/renderer/mesh/mesh-batcher.ts#L58) | ▁▁▁▁▁▁▁▁▁▁▁▁▁▁▁█ |`,
   );
   expect(text).toContain(`(${REPOSITORY_URL}/compare/${hashOf(19)}...${hashOf(20)})`);
+});
+
+it('gives long figures their ratio, and says what the fold of a scenario holds', () => {
+  const findings = [rise('frame.shaderOps', 323_606_254, 414_310_585)];
+  const text = summary(sampleRun([sampleCase('shop', { 'frame.draws': 41 }, { verdict: 'fail', findings })]));
+  expect(text).toContain('<br><code>frame.shaderOps</code> **323,606,254 → 414,310,585** +28%\n');
+  expect(text).toContain('<summary>Metrics of <code>shop</code></summary>');
 });
 
 it("stays within a comment's 65,536 characters, cuts between rows, and keeps the worst", () => {
