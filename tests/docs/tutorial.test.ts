@@ -115,7 +115,7 @@ it('goes from an empty folder to both guilty lines, and prints what the tutorial
 
 it('is short, and its pictures are small', () => {
   expect(TUTORIAL.trim().split(/\s+/).length).toBeLessThanOrEqual(700);
-  for (const [picture] of TUTORIAL.matchAll(/tutorial-\w+\.png/g)) {
+  for (const picture of TUTORIAL.match(/tutorial-\w+\.png/g)) {
     expect(statSync(join(REPOSITORY, 'docs', picture)).size).toBeLessThan(100_000);
   }
 });
