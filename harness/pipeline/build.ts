@@ -1,4 +1,5 @@
 import { FramegateError } from '../model/errors.js';
+import { withPackagePrograms } from '../revisions/copy-environment.js';
 import { runCommandLine } from '../revisions/program.js';
 import type { RunContext } from './run-context.js';
 
@@ -8,7 +9,7 @@ export async function buildProject({
 }: Pick<RunContext, 'project' | 'progress'>): Promise<void> {
   if (!config.build) return;
   progress(`building: ${config.build}`);
-  const { ok, tail } = await runCommandLine(config.build, { cwd: root });
+  const { ok, tail } = await runCommandLine(config.build, { cwd: root, env: withPackagePrograms(process.env, root) });
   if (!ok)
     throw new FramegateError(
       `The config's build command failed:\n${tail}\nRun \`${config.build}\` by hand, and mend it.`,

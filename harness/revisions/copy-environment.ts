@@ -2,16 +2,22 @@ import { delimiter, dirname, join } from 'node:path';
 import { upwards } from '../system/paths.js';
 import { envOutsideHook } from './repository.js';
 
+/** `env` with the programs of the packages installed from `cwd` up to `top` first on its path, as in an npm script. */
+export function withPackagePrograms(env: NodeJS.ProcessEnv, cwd: string, top?: string): NodeJS.ProcessEnv {
+  const bins = upwards(cwd, top).map((folder) => join(folder, 'node_modules', '.bin'));
+  // Windows spells it "Path".
+  const others = Object.entries(env).filter(([name]) => !/^path$/i.test(name));
+  return { ...Object.fromEntries(others), PATH: [...bins, process.env.PATH].join(delimiter) };
+}
+
 /** The environment of an install or a build that runs in `cwd`, within the copy `top`. */
 export function envInCopy(top: string, cwd: string): NodeJS.ProcessEnv {
   // What `npm run` tells its scripts describes the user's own tree.
   const inherited = Object.entries(envOutsideHook()).filter(
-    ([name]) => !/^(path|init_cwd|npm_(package_.*|lifecycle_.*|config_local_prefix))$/i.test(name),
+    ([name]) => !/^(init_cwd|npm_(package_.*|lifecycle_.*|config_local_prefix))$/i.test(name),
   );
-  const bins = upwards(cwd, top).map((folder) => join(folder, 'node_modules', '.bin'));
   return {
-    ...Object.fromEntries(inherited),
-    PATH: [...bins, process.env.PATH].join(delimiter),
+    ...withPackagePrograms(Object.fromEntries(inherited), cwd, top),
     GIT_CEILING_DIRECTORIES: dirname(top),
     YARN_NODE_LINKER: 'node-modules',
     YARN_ENABLE_IMMUTABLE_INSTALLS: 'false',
