@@ -29,6 +29,7 @@ function describeLead({ kind, name, within = '', site, share, nameShare = share 
   const part = nameShare > 0.95 ? '' : `${Math.round(100 * nameShare)}% of it `;
   if (kind === 'object') return `, ${part}from ${name}${site ? ', which is added here' : ''}`;
   const owner = /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(within)?.[1];
+  if (name === '(anonymous)') return owner ? `, ${part}in ${owner}` : '';
   return `, ${part}in ${owner ? `${owner}'s ` : ''}\`${name}\``;
 }
 

@@ -186,6 +186,14 @@ it("names the package's function for a line whose count includes it, with that f
   );
 });
 
+it('leaves out a function that has no name, but not its package', () => {
+  const messageFor = (site) => diagnose([rise('frame.allocations', 9, 109, { sites: [site] })])[0].message;
+  expect(messageFor(at(27, 60, '(anonymous)'))).toBe('page.js:27: 100 more allocations a frame.');
+  expect(messageFor(engine(27, 60, '(anonymous)'))).toBe(
+    'page.js:27: 100 more allocations a frame, 60% of it in three.',
+  );
+});
+
 it('keeps added objects apart from a busy loop, and with the script work that they bring', () => {
   const sites = [at(30, 9000, 'think'), at(50, 6000, 'frame'), engine(50, 6000, 'projectObject')];
   expect(causesOf(fences[0], rise('frame.scriptOps', 20_000, 35_000, { sites }))).toEqual([
