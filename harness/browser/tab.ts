@@ -69,8 +69,6 @@ export class Tab {
   loads!: Loads;
   /** Whether any invalid WebGL call was logged, allowed or not. */
   loggedGlError = false;
-  /** How many times `call` has been used. */
-  callCount = 0;
   readonly progress = new LoadProgress();
   /** Those that the page logged, without the browser's own about requests. */
   readonly consoleErrors: { count: number; first?: string; last?: string } = { count: 0 };
@@ -175,7 +173,6 @@ export class Tab {
 
   /** Calls a method of the probe's driver, and validates its reply. */
   async call<Schema extends z.ZodType>(schema: Schema, path: string, ...args: unknown[]): Promise<z.output<Schema>> {
-    this.callCount++;
     const reply = await this.guard(this.page.evaluate(callProbe, path, args)).catch((error: Error) => {
       if (!/context was destroyed|navigated/.test(error.message)) throw error;
       throw new FramegateError(

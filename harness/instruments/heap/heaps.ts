@@ -1,7 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { sum } from 'd3-array';
 import type { CDPSession } from 'puppeteer-core';
-import * as z from 'zod';
 import type { Tab } from '../../browser/tab.js';
 import { FramegateError } from '../../model/errors.js';
 import { formatBytes } from '../../model/format.js';
@@ -67,11 +66,6 @@ export class Heaps {
   async stopProfiling(): Promise<void> {
     const { client } = this.#tab;
     await this.#tab.guard(Promise.all([client.send('Profiler.disable'), client.send('Debugger.disable')]));
-  }
-
-  /** Makes calls to the probe that do nothing, to show what calling it costs. */
-  async callIdly(times: number): Promise<void> {
-    await Promise.all(Array.from({ length: times }, () => this.#tab.call(z.number(), 'now')));
   }
 
   /** Collects the garbage of each heap, and then runs `work` on it. */

@@ -5,10 +5,10 @@ import type { Repeatable } from './leak-search.js';
 /** Stretches are multiples of this, so that work done every few frames falls evenly into them. */
 const PERIOD = 30;
 /** The fewest frames that can show a heap to be flat. */
-export const SHORTEST_STRETCH = 10;
+const SHORTEST_STRETCH = 10;
 const LONGEST_STRETCH = 600;
 /** A full array grows by half, so a stretch must add more than that share of the frames so far to be sure to see it. */
-export const STRETCH_SHARE = 0.6;
+const STRETCH_SHARE = 0.6;
 /** Tracking only finds lines and never decides a count, so it may stop by the real clock. */
 const TRACKING_MS = 3000;
 const LONGEST_TRACKED_MS = 10_000;
@@ -34,8 +34,8 @@ function inWhole(work: () => Promise<number>): Repeatable {
   };
 }
 
-/** `check` runs a stretch that only has to show a flat heap. After a slight change it is the shortest. */
-type Frames = Repeatable & { check(isSlight: boolean): Promise<number> };
+/** `check` runs a stretch that only has to show a flat heap. */
+type Frames = Repeatable & { check(): Promise<number> };
 
 /** More frames of a page, or of a scenario. One that has been disposed of is first set up and played again. */
 export async function moreFrames(session: Session, { isDisposed }: { isDisposed: boolean }): Promise<Frames> {
@@ -53,7 +53,7 @@ export async function moreFrames(session: Session, { isDisposed }: { isDisposed:
     return stretch;
   };
   return {
-    check: (isSlight) => run(isSlight ? SHORTEST_STRETCH : stretchOf(SHORTEST_STRETCH)),
+    check: () => run(stretchOf(SHORTEST_STRETCH)),
     again: () => run(stretchOf(PERIOD)),
     briefly: () => runFrames(session, PERIOD, performance.now() + TRACKING_MS),
   };
@@ -61,15 +61,15 @@ export async function moreFrames(session: Session, { isDisposed }: { isDisposed:
 
 /**
  * More lives of a scenario. Each has a frame, since engines make much of what they keep when they first draw.
- * A set-up is dear, so `first` may stand in for the first life, up to its disposal.
+ * A set-up is dear, so `first` stands in for the first life, up to its disposal.
  */
-export function moreSetUps(session: Session, first?: () => Promise<unknown>): Repeatable {
+export function moreSetUps(session: Session, first: () => Promise<unknown>): Repeatable {
   const usual = async () => {
     session.tab.renewDeadline();
     await session.setUp();
     await session.step();
   };
-  let live = first ?? usual;
+  let live = first;
   return inWhole(async () => {
     await live();
     live = usual;

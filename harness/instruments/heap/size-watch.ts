@@ -1,24 +1,24 @@
-import type { Tab } from '../../browser/tab.js';
 import type { Heaps } from './heaps.js';
 import { FLOORS } from './spec.js';
 
 /** A counter that outgrows a small integer, and the like. */
 const MOST_IGNORED_BYTES = 128;
+/** Weak maps and V8's caches may change by this much before they have found their size. */
+const SETTLING_BYTES = 1024;
+const LOOKS = 2;
 
 /**
- * The cheap look at a stretch of frames: by how many bytes a frame the heaps' size changed. Only 0 shows that nothing
- * leaks, since a fall can hide a leak. Anything else is for more frames, and then snapshots, to explain.
+ * The cheap look at a stretch of frames, which `run` makes. Only an unchanged size shows that nothing leaks, since a
+ * fall can hide a leak. Anything else is for snapshots to explain.
  */
-export async function watchSize(tab: Tab, heaps: Heaps): Promise<(frames: number) => Promise<number>> {
-  const start = await heaps.size();
-  const firstCall = tab.callCount;
-  return async (frames) => {
-    const isNothing = (bytes: number) => Math.abs(bytes) <= Math.min(MOST_IGNORED_BYTES, (frames * FLOORS.frame) / 4);
-    const end = await heaps.size();
-    if (isNothing(end - start)) return 0;
-    // While V8 counts blocks, it keeps a little of each script that it compiles, and each call to the probe is one.
-    await heaps.callIdly(tab.callCount - firstCall);
-    const change = end - start - ((await heaps.size()) - end);
-    return isNothing(change) ? 0 : change / frames;
-  };
+export async function staysFlat(heaps: Heaps, run: () => Promise<number>): Promise<boolean> {
+  let size = await heaps.size();
+  for (let look = 0; look < LOOKS; look++) {
+    const [before, frames] = [size, await run()];
+    size = await heaps.size();
+    const change = Math.abs(size - before);
+    if (change <= Math.min(MOST_IGNORED_BYTES, (frames * FLOORS.frame) / 4)) return true;
+    if (change > SETTLING_BYTES) break;
+  }
+  return false;
 }

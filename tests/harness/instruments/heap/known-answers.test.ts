@@ -43,6 +43,8 @@ const FILES = {
       box.append(document.createElement('b'));
     });
     function listenerOf(held) { return () => held; }`),
+  // Its array grows in steps, and by little more than the floor.
+  'trickle.js': pageScript('const path = []; loop((time) => { paint(); path.push(time, time / 3, time / 7); });'),
   'thrash.js': pageScript(`const bar = document.body.appendChild(document.createElement('div'));
     let width = 0;
     loop(() => {
@@ -80,7 +82,7 @@ const FILES = {
     addEventListener('keydown', ({ key }) => key === 'l' ? opened.push(new ArrayBuffer(8000)) : (cache[key] ??= new ArrayBuffer(8000)));
     loop(() => paint());`),
   'framegate.config.js':
-    smallConfig(`instruments: ${JSON.stringify(only('calls', 'heap'))}, targets: ['bounded.js', 'leaks.js', 'thrash.js', 'worker-leak.js', 'tidy.scenario.js', 'untidy.scenario.js', 'once.scenario.js', {
+    smallConfig(`instruments: ${JSON.stringify(only('calls', 'heap'))}, targets: ['bounded.js', 'leaks.js', 'trickle.js', 'thrash.js', 'worker-leak.js', 'tidy.scenario.js', 'untidy.scenario.js', 'once.scenario.js', {
     target: 'clicks.js',
     actions: {
       async leak({ page, step }) { await page.keyboard.press('l'); await step(2); },
@@ -138,6 +140,10 @@ describe('the heap instrument', () => {
     });
     expect(sites.find(({ name }) => name === 'Puff').line).toBe(lineOf('leaks.js', 'new Puff'));
     expect(message).toContain('ArrayBuffer, held by buffers[]');
+  });
+
+  it('finds a small leak that grows in steps', () => {
+    expect(metric('trickle', 'frame.heapKept')).toBeGreaterThan(16);
   });
 
   it('finds a leak in a worker and in a frame', () => {

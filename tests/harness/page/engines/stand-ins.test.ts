@@ -66,3 +66,8 @@ it("takes the files of Babylon.js's own source maps for a package's", () => {
   expect(isPackagePath('dev/core/src/Meshes/mesh.pure.ts')).toBe(true);
   expect(isPackagePath('packages/core/src/scene.ts')).toBe(false);
 });
+
+it("takes a copy of an engine's build for a package, and not the user's code about that engine", () => {
+  const copies = ['lib/three/build/three.js', 'js/three.module.js', 'pixi.min.js', 'three/examples/jsm/Sky.js'];
+  expect([...copies, 'src/lib/three/scene.ts', 'src/pixi.js', 'app.min.js'].filter(isPackagePath)).toEqual(copies);
+});
