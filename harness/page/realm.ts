@@ -1,6 +1,7 @@
 import type { FramePosition, ProbeSettings, RealmState } from '../model/protocol.js';
 import type { Child } from './child.js';
 import { Clock } from './determinism/clock.js';
+import { hideIdlePointer } from './determinism/idle-pointer.js';
 import { watchNondeterminism } from './determinism/nondeterminism.js';
 import { installPointerLock } from './determinism/pointer-lock.js';
 import { installRandom } from './determinism/random.js';
@@ -72,7 +73,10 @@ export class Realm {
     }
     this.delivery = new OrderedDelivery(this.pending, this.#handlerTime?.run ?? runInOneTask);
     trackAsyncWork(this.pending, this.delivery);
-    if (!settings.isHeaded) installPointerLock(this.delivery);
+    if (!settings.isHeaded) {
+      hideIdlePointer();
+      installPointerLock(this.delivery);
+    }
     if (settings.counting) installVirtualVideo(this.#clock, this.pending);
   }
 

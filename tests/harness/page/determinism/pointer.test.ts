@@ -30,3 +30,25 @@ test('a locked pointer sends its element the moves of the action and no others, 
   const { error, head } = casesOf(project)['game/action=look'];
   expect(error ?? head.series.draws).toEqual([2, 2, 19, 1]);
 });
+
+test("a page hears nothing of the browser's own pointer in the corner, and all of an action's", async () => {
+  const visit = `async ({ page, step }) => {
+    for (const at of [0, 20, 0]) {
+      await page.mouse.move(at, at);
+      await step();
+    }
+  }`;
+  const project = inProcess(
+    createProject({
+      'painter.js': PAINTER,
+      'hover.js': pageScript(`
+        let heard = 0;
+        onpointermove = onmousemove = () => heard++;
+        loop(() => paint(1 + heard));`),
+      'framegate.config.js': leanConfig(`targets: [{ target: 'hover.js', actions: { visit: ${visit} } }]`),
+    }),
+  );
+  await project.framegate('run', '--counts-only', '--filter', 'visit');
+  const { error, head } = casesOf(project)['hover/action=visit'];
+  expect(error ?? head.series.draws).toEqual([1, 3, 5]);
+});
