@@ -1,9 +1,10 @@
+import { median } from 'd3-array';
 import { formatNumber } from '../model/format.js';
 
 /** A page has hung when it has stood still for this share of its timeout, and this many times its slowest frame. */
 const STILL = { share: 0.25, frames: 4 };
-/** The pace is that of about this many of the latest frames. */
-const PACE_FRAMES = 8;
+/** The pace is the median of this many of the latest frames, since those that compile or are drawn in full are slow. */
+const PACE_FRAMES = 5;
 
 export interface Stretch {
   /** Completes "It was …". */
@@ -21,7 +22,7 @@ export class LoadProgress {
   #done = 0;
   #movedAt: number;
   #slowest = 0;
-  #pace: number | undefined;
+  #latest: number[] = [];
 
   constructor(now = () => performance.now() / 1000) {
     this.#now = now;
@@ -42,7 +43,7 @@ export class LoadProgress {
     this.#movedAt += seconds;
     this.#done++;
     this.#slowest = Math.max(this.#slowest, seconds);
-    this.#pace = this.#pace === undefined ? seconds : this.#pace + (seconds - this.#pace) / PACE_FRAMES;
+    this.#latest = [...this.#latest, seconds].slice(-PACE_FRAMES);
   }
 
   /** "warming up, frame 12 of 30" */
@@ -54,12 +55,14 @@ export class LoadProgress {
 
   get secondsLeft(): number | undefined {
     const { frames, after = 0 } = this.#stretch;
-    if (frames === undefined || this.#pace === undefined) return undefined;
-    return Math.ceil(Math.max(1, frames - this.#done + after) * this.#pace);
+    const pace = median(this.#latest);
+    if (frames === undefined || pace === undefined) return undefined;
+    return Math.ceil(Math.max(1, frames - this.#done + after) * pace);
   }
 
   describe(): string {
-    return this.secondsLeft === undefined ? this.place : `${this.place}, about ${this.secondsLeft} s left`;
+    const left = this.#latest.length < PACE_FRAMES ? undefined : this.secondsLeft;
+    return left === undefined ? this.place : `${this.place}, about ${left} s left`;
   }
 
   /** Why the load is not done after `timeout`, and what to do. */

@@ -19,6 +19,16 @@ test('it tells the phase, the frame and the time left', () => {
   expect(load(10).progress.describe()).toBe('warming up, frame 11 of 30, about 320 s left');
 });
 
+test('slow first frames give no estimate, and do not colour a later one', () => {
+  const { clock, progress } = load(2);
+  expect(progress.describe()).toBe('warming up, frame 3 of 30');
+  for (let frame = 0; frame < 3; frame++) {
+    clock.seconds += 0.25;
+    progress.addFrame();
+  }
+  expect(progress.describe()).toBe('warming up, frame 6 of 30, about 22 s left');
+});
+
 test('a page that was still running frames was slow, and is told a timeout that would do', () => {
   const { clock, progress } = load(12);
   clock.seconds = 60;
