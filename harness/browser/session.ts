@@ -145,6 +145,8 @@ export class Session {
       measured,
       mayBeLast,
     };
+    // Stacks make a frame several times slower than the page's own work does.
+    if (this.#options.counting?.causes) this.tab.renewDeadline();
     const { times } = await this.#update('step', options satisfies StepOptions);
     await this.#untilIdle();
     await this.#untilSettled();

@@ -94,6 +94,11 @@ export class Tab {
     return this.#slot.network?.secretPatterns ?? [];
   }
 
+  /** Of the page's timeout, unless that was renewed. */
+  get secondsLeft(): number {
+    return this.#slot.timeout - this.progress.seconds;
+  }
+
   async open(counting: ProbeSettings['counting'], beforeLoad: () => Promise<void>): Promise<void> {
     const { site, settings, kind } = this.#planned;
     const browser = await this.guard(this.#slot.get());

@@ -43,5 +43,10 @@ export function withSharedFlags(command: Command): Command {
     .option('--history <dir>', 'the folder of earlier runs (default: <out>/history)')
     .option('--shard <I/N>', 'measure one of N parts, for `report` to merge; not in `bisect`', shard)
     .option('--config <file>', 'the config (default: framegate.config.ts, if there is one)')
-    .option('--timeout <seconds>', 'the limit for one page', seconds, DEFAULT_TIMEOUT_SECONDS);
+    .option(
+      '--timeout <seconds>',
+      'the limit for one page or, while causes are traced, one frame',
+      seconds,
+      DEFAULT_TIMEOUT_SECONDS,
+    );
 }

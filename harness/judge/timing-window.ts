@@ -10,7 +10,7 @@ export interface FrameWindow {
 /** A verdict takes many pairs, and more pairs tell more than more frames do. These are for both sides together. */
 const WARMUP_MS = 150;
 const MEASURE_MS = 600;
-const FEWEST = { warmup: 4, measure: 8 };
+export const FEWEST_FRAMES = { warmup: 4, measure: 8 };
 /** Two stretches of one pair can differ by this factor and this much time through noise alone. */
 const NOISE_FACTOR = 1.3;
 const NOISE_MS = 0.2;
@@ -20,7 +20,7 @@ export function affordableWindow(full: FrameWindow, frameTimes: PairedSeries): F
   if (frameTimes.base.length === 0 || frameTimes.head.length === 0) return full;
   const frameMs = median([...frameTimes.base]) + median([...frameTimes.head]);
   const fitting = (part: keyof FrameWindow, ms: number) =>
-    Math.min(full[part], Math.max(FEWEST[part], Math.ceil(ms / frameMs)));
+    Math.min(full[part], Math.max(FEWEST_FRAMES[part], Math.ceil(ms / frameMs)));
   return { warmup: fitting('warmup', WARMUP_MS), measure: fitting('measure', MEASURE_MS) };
 }
 

@@ -2,6 +2,7 @@ import { sum } from 'simple-statistics';
 import * as z from 'zod';
 import type { Session } from '../browser/session.js';
 import type { FrameTimes } from '../model/protocol.js';
+import { checkPace } from './pace.js';
 
 export interface TimedFrame extends FrameTimes {
   /** All the CPU time that the page's thread used since the frame before. Absent when workers share the script. */
@@ -34,6 +35,12 @@ export class FrameTimer {
     this.#threadMs = after;
     if (times)
       this.frames.push(before === undefined || after === undefined ? times : { ...times, thread: after - before });
+  }
+
+  /** Throws `TooSlowToTime` if there is no time for this many more frames. */
+  checkPace(framesLeft: number): void {
+    const frameMs = this.frames.map(({ frame }) => frame);
+    checkPace(frameMs, framesLeft, this.#session.tab.secondsLeft);
   }
 
   /** The frames with the GPU's own times, which arrive late. */

@@ -1,8 +1,10 @@
 import type { BrowserSlot } from '../browser/pool.js';
 import { Session } from '../browser/session.js';
+import { FEWEST_FRAMES } from '../judge/timing-window.js';
 import { FramegateError, messageOf } from '../model/errors.js';
 import type { PlannedCase } from '../model/planned-case.js';
 import { FrameTimer, type TimedFrame, withoutWaits } from './frame-timer.js';
+import { TooSlowToTime } from './pace.js';
 import { type Profile, profileDuring, startProfiler } from './profile.js';
 import { loadTasks, timeTask } from './timing-pass.js';
 import { type Pass, takeTurns } from './turns.js';
@@ -68,6 +70,11 @@ export async function timePair(browser: BrowserSlot, cases: Sides<PlannedCase>, 
     const around = async (metric: string, work: () => Promise<unknown>) =>
       onProfiles ? onProfiles(metric, side, await profileDuring(session.tab, work)) : work();
     const frame = async () => {
+      // A head that alone is this slow must not pass untimed, so it runs into its timeout.
+      if (side === 'base') {
+        const measured = planned.action ? 0 : (measure ?? Math.min(settings.measure, FEWEST_FRAMES.measure));
+        timer.checkPace(SIDES.length * (plan.warmup - settings.warmup + measured - timer.frames.length));
+      }
       await timer.step();
       if (timer.frames.length % FRAMES_PER_TURN === 0) await pass();
     };
@@ -103,6 +110,7 @@ export async function timePair(browser: BrowserSlot, cases: Sides<PlannedCase>, 
 
   const job = (side: Side) => (pass: Pass) =>
     playSide(side, pass).catch((error: unknown) => {
+      if (error instanceof TooSlowToTime) throw error;
       throw new FramegateError(`The ${side} failed while it was timed. ${messageOf(error)}`);
     });
   try {

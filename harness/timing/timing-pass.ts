@@ -47,12 +47,23 @@ export function summariseFrames(frames: FrameTimes[], typical = median): Times {
 
 /** One load of a case with no spy installed. */
 export function timeOnce(browser: BrowserSlot, planned: PlannedCase): Promise<Times> {
-  return Session.use(browser, planned, {}, async (session) => {
+  const { action, settings } = planned;
+  const first = Math.min(settings.warmup, 1);
+  return Session.use(browser, { ...planned, settings: { ...settings, warmup: first } }, {}, async (session) => {
     await session.warmUp();
     const timer = await FrameTimer.start(session);
-    await session.play(() => timer.step());
+    const [warmup, after] = [settings.warmup - first, action ? 0 : settings.measure];
+    const step = async () => {
+      timer.checkPace(warmup + after - timer.frames.length);
+      await timer.step();
+    };
+    // The warm-up waits for the GPU too, or its work would pile up unseen ahead of the first measured frame.
+    session.tab.progress.begin({ doing: 'warming up', frames: settings.warmup, after }, first);
+    for (let index = 0; index < warmup; index++) await step();
+    await session.play(step);
+    const frames = withoutWaits((await timer.finish()).slice(warmup));
     // An action's work may all be in a few of its frames, which a median would hide.
-    const { metrics, series } = summariseFrames(withoutWaits(await timer.finish()), planned.action ? mean : median);
+    const { metrics, series } = summariseFrames(frames, action ? mean : median);
     const tasks: Times['metrics'] = {};
     for (const name of await loadTasks(session)) {
       await timeTask(session, name, TASK.warmupMs);

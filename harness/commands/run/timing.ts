@@ -1,5 +1,5 @@
 import { adapterFolder } from '../../browser/adapter.js';
-import { withFindings } from '../../judge/case.js';
+import { withFindings, withNotes } from '../../judge/case.js';
 import { findVanishedTime, judgeRecordedTimes } from '../../judge/recorded-times.js';
 import { madeWith } from '../../model/baseline.js';
 import { FramegateError, messageOf } from '../../model/errors.js';
@@ -7,6 +7,7 @@ import type { Case } from '../../model/result.js';
 import type { RunContext } from '../../pipeline/run-context.js';
 import { type RecordedTimes, readTimes, timesPath } from '../../store/recorded-times.js';
 import { isMachineBusy } from '../../system/machine.js';
+import { TooSlowToTime } from '../../timing/pace.js';
 import { type Times, timeOnce } from '../../timing/timing-pass.js';
 import type { Entry } from './counting.js';
 
@@ -34,7 +35,12 @@ export async function timeCases(context: RunContext, entries: Entry[], { update 
     files.set(path, files.get(path) ?? (await readTimes(path)));
     const recorded = files.get(path)?.get(planned.id);
     const judge = ({ metrics }: Times) => judgeRecordedTimes(metrics, recorded?.times ?? {}, tolerances);
-    let times = await timeOnce(browser, planned);
+    const isGated = findVanishedTime({}, recorded?.times ?? {}, tolerances) !== undefined;
+    let times = await timeOnce(browser, planned).catch((error: unknown) => {
+      if (error instanceof TooSlowToTime && !isGated) return error;
+      throw error;
+    });
+    if (times instanceof TooSlowToTime) return withNotes(judged, times.message);
     const gone = findVanishedTime(times.metrics, recorded?.times ?? {}, tolerances);
     if (gone)
       throw new FramegateError(

@@ -89,3 +89,13 @@ test('a side that fails is that case’s error, and leaves no page open', async 
   expect(result).toEqual({ error: expect.stringMatching(/^The head failed while it was timed\. The page threw late/) });
   expect((await browser.get()).browserContexts()).toHaveLength(1);
 });
+
+test('a case that is too slow to time has a note and no verdict, unless one time is asked about', async () => {
+  const planned = await page(app(2_000_000));
+  const long = { ...planned, settings: { ...planned.settings, warmup: 100_000 } };
+  const compare = (more) => compareTimes(browser, [{ base: long, head: long }], { ...LIMITS, ...more });
+  const notTimed = expect.stringMatching(/^It was not timed: a frame takes/);
+  const [{ timing, notes }] = await compare();
+  expect({ timing, notes }).toEqual({ timing: {}, notes: [notTimed] });
+  expect(await compare({ decisive: 'time.cpu' })).toEqual([{ error: notTimed }]);
+});

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { TooSlowToTime } from '../../../harness/timing/pace.js';
 import { timeOnce } from '../../../harness/timing/timing-pass.js';
 import { timedCases } from '../../support/timed-cases.js';
 
@@ -66,4 +67,15 @@ test('so has a frame that a worker draws', async () => {
     { 'worker.js': worker },
   );
   expect(metrics['time.gpu']).toBeGreaterThan(0);
+});
+
+test('a warm-up that would keep the GPU busy past the timeout is given up at once', async () => {
+  const source = `import { painter } from './painter.js';
+    export default { name: 'heavy', frames: { warmup: 100000, measure: 1 }, setup({ canvas }) {
+      painter(canvas);
+      const gl = canvas.getContext('webgl2');
+      return { frame: () => gl.drawArraysInstanced(gl.POINTS, 0, 1, 20000) };
+    } };`;
+  const [planned] = await plan({ 'a.scenario.ts': source });
+  await expect(timeOnce(browser, planned)).rejects.toThrow(TooSlowToTime);
 });

@@ -60,3 +60,19 @@ test('an action that never ends, and a condition that never holds, are errors', 
   expect(stuck['page/action=waits'].error).toMatch(/had not ended after 0 frames.*timeout/s);
   expect(stuck.unsettled.error).toMatch(/`settled` condition stayed false/);
 });
+
+test('while causes are traced, the timeout is for each frame', { retry: 1 }, async (context) => {
+  const timeout = shortTimeout(context);
+  const action = `async ({ keys }) => {
+    for (let turn = 0; turn < 3; turn++) {
+      await new Promise((resolve) => setTimeout(resolve, ${timeout * 350}));
+      await keys('a', { frames: 1 });
+    }
+  }`;
+  project.write({
+    'framegate.config.ts': leanConfig(`targets: [{ target: 'page.js', actions: { long: ${action} } }]`),
+  });
+  const flags = ['--counts-only', '--explain', '--timeout', timeout, '--filter', 'long'];
+  const { status, stdout } = await project.framegate('run', ...flags);
+  expect(status, stdout).toBe(0);
+});

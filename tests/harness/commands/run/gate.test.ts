@@ -1,6 +1,7 @@
 import { cpSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
 import * as countPass from '../../../../harness/pipeline/count-pass.js';
+import { TooSlowToTime } from '../../../../harness/timing/pace.js';
 import * as timingPass from '../../../../harness/timing/timing-pass.js';
 import { inProcess } from '../../../support/in-process.js';
 import { countsOf } from '../../../support/measurements.js';
@@ -162,6 +163,11 @@ test('times and tasks are recorded apart from counts, and fail only under a tole
   project.write({ 'framegate.config.ts': leanConfig("tolerances: { 'time.cpu': '50%' }") });
   expect((await project.framegate('run')).status).toBe(1);
   expect(failingMetrics(casesOf(project).row)).toEqual(['time.cpu']);
+
+  vi.spyOn(timingPass, 'timeOnce').mockRejectedValue(new TooSlowToTime('It was not timed.'));
+  expect((await project.framegate('run')).status).toBe(2);
+  project.write({ 'framegate.config.ts': leanConfig() });
+  expect(await project.framegate('run')).toMatchObject({ status: 0, stdout: expect.stringContaining('not timed') });
 });
 
 test("an update removes only its own config's baselines, also those that name no config", async () => {

@@ -1,0 +1,18 @@
+import { FramegateError } from '../model/errors.js';
+import { formatMs, plural } from '../model/format.js';
+
+/** The pace is the quickest of this many frames in a row, so that a few that compile or load do not set it. */
+const PACE_FRAMES = 3;
+
+/** The frames are sound, but there is no time for them. */
+export class TooSlowToTime extends FramegateError {}
+
+/** Throws as soon as the frames so far show that `framesLeft` more would outlast the load's timeout. */
+export function checkPace(frameMs: readonly number[], framesLeft: number, secondsLeft: number): void {
+  if (frameMs.length < PACE_FRAMES) return;
+  const pace = Math.min(...frameMs.slice(-PACE_FRAMES));
+  if (pace * framesLeft <= secondsLeft * 1000) return;
+  throw new TooSlowToTime(
+    `It was not timed: a frame takes ${formatMs(pace)}, so ${plural(framesLeft, 'more frame')} would outlast the timeout. Pass --counts-only to save the attempt or, for times, use --gpu hardware, raise --timeout or lower \`frames\`.`,
+  );
+}
