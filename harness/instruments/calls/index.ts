@@ -45,6 +45,8 @@ function attach(session: Session, { causes, profile }: LoadOptions): Recorder<Ar
   const enter = async (phase: TracePhase, ...frame: number[]) =>
     causes && session.ask(calls.id, z.unknown(), 'enter', phase, ...frame);
   const readTraces = async () => (causes ? session.ask(calls.id, rawTraceSchema, 'trace') : undefined);
+  /** Studies run many more frames, which stacks would make several times slower. */
+  const stopTracing = async () => causes && session.ask(calls.id, z.unknown(), 'stopTracing');
   let totals: PhaseTotals;
   let reports: ResourceReport[] = [];
   return {
@@ -81,6 +83,7 @@ function attach(session: Session, { causes, profile }: LoadOptions): Recorder<Ar
       };
     },
     async study(artifact) {
+      if (!action) await stopTracing();
       if (kind === 'scenario') return artifact;
       if (!action) {
         // The case has been measured, and need not be one that can go on.
@@ -92,6 +95,7 @@ function attach(session: Session, { causes, profile }: LoadOptions): Recorder<Ar
         enter,
         readTraces,
       });
+      await stopTracing();
       return { ...artifact, action: found, notes: [...artifact.notes, ...notes] };
     },
   };

@@ -33,6 +33,9 @@ export function install({ engines, options }: Pick<PageTools, 'engines' | 'optio
       },
       resources: () => resources?.report(),
       trace: () => tracer.report(),
+      stopTracing() {
+        counters.observer = undefined;
+      },
     },
   };
 }
