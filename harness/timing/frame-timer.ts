@@ -2,7 +2,7 @@ import { sum } from 'simple-statistics';
 import * as z from 'zod';
 import type { Session } from '../browser/session.js';
 import type { FrameTimes } from '../model/protocol.js';
-import { checkPace } from './pace.js';
+import { checkPace, PACE_FRAMES } from './pace.js';
 
 export interface TimedFrame extends FrameTimes {
   /** All the CPU time that the page's thread used since the frame before. Absent when workers share the script. */
@@ -39,7 +39,7 @@ export class FrameTimer {
 
   /** Throws `TooSlowToTime` if there is no time for this many more frames. */
   checkPace(framesLeft: number): void {
-    const frameMs = this.frames.map(({ frame }) => frame);
+    const frameMs = this.frames.slice(-PACE_FRAMES).map(({ frame }) => frame);
     checkPace(frameMs, framesLeft, this.#session.tab.secondsLeft);
   }
 

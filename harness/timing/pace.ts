@@ -2,7 +2,7 @@ import { FramegateError } from '../model/errors.js';
 import { formatMs, plural } from '../model/format.js';
 
 /** The pace is the quickest of this many frames in a row, so that a few that compile or load do not set it. */
-const PACE_FRAMES = 3;
+export const PACE_FRAMES = 3;
 
 /** The frames are sound, but there is no time for them. */
 export class TooSlowToTime extends FramegateError {}
