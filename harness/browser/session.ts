@@ -46,6 +46,8 @@ export class Session {
   readonly frames = new FrameLog();
   /** Whether a scenario's `dispose` has run since its last set-up. */
   isDisposed = false;
+  /** Whether it has ever run. */
+  hasBeenDisposed = false;
   readonly #options: SessionOptions;
   readonly gpu: Gpu;
   readonly #timeout: number;
@@ -196,7 +198,7 @@ export class Session {
   async dispose(): Promise<boolean> {
     this.#isTearingDown = true;
     const hasDispose = await this.tab.call(z.boolean(), 'scenario.dispose');
-    this.isDisposed = hasDispose;
+    this.isDisposed = this.hasBeenDisposed = hasDispose;
     await this.#update('settle', 'never');
     await this.#untilIdle();
     return hasDispose;

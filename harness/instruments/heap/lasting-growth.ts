@@ -34,6 +34,11 @@ const allowance = (stretch: Stretch, { least, noise }: Terms) => Math.max(least 
 const grows = (stretch: Stretch, terms: Terms) => riseOf(stretch) > allowance(stretch, terms);
 const usualRate = (stretches: Stretch[]) => median(stretches, rateOf) ?? 0;
 
+const longStretches = (series: Weighing[], span: number, reach: number) =>
+  series
+    .flatMap((from) => series.map((to): Stretch => [from, to]))
+    .filter((each) => spanOf(each) >= LONG * span && each[1].at / each[0].at >= reach);
+
 /** The stretches that end the series after its growth has stopped or all but stopped, as when a pool is full. */
 function afterFilling(series: Weighing[], terms: Terms): Stretch[] {
   const stretches = pairs(series);
@@ -58,6 +63,15 @@ export function hasSettled(series: Weighing[], terms: Terms): boolean {
   const isQuiet = from > 0 && swing <= QUIET && !grows(stretch, terms);
   const rest = afterFilling(series, terms);
   return swing <= 1 || isQuiet || (rest.length > 1 && !rest.every((each) => grows(each, terms)));
+}
+
+/** Whether `lastingRate` will be 0 whatever follows, in a series that ends within so many more steps. */
+export function isRuledOut(series: Weighing[], terms: Terms, stepsLeft: number): boolean {
+  const still = pairs(series).flatMap((each, index) => (grows(each, terms) ? [] : index));
+  // One such stretch may be a one-off, and late ones may follow the filling of a pool.
+  if (still.length < 2 || (still[0] as number) >= FILLING) return false;
+  const span = spanOf([series[0], series.at(-1)] as Stretch) + stepsLeft;
+  return longStretches(series, span, terms.reach).some((each) => !grows(each, terms));
 }
 
 /** The bytes that the latest three or more stretches have added, if each added a like amount a step; otherwise 0. */
@@ -90,9 +104,7 @@ export function lastingRate(weighings: Weighing[], terms: Terms): number {
   const whole = [series[0], series.at(-1)] as Stretch;
   // A search that was cut short has only the whole of its series to go by.
   const reach = Math.min(terms.reach, whole[1].at / whole[0].at);
-  const long = series
-    .flatMap((from) => series.map((to): Stretch => [from, to]))
-    .filter((each) => spanOf(each) >= LONG * spanOf(whole) && each[1].at / each[0].at >= reach);
+  const long = longStretches(series, spanOf(whole), reach);
   if (!long.every((each) => grows(each, terms))) return 0;
   const short = pairs(series);
   if (terms.takesLeast && short.every((each) => grows(each, terms))) return min(short, rateOf) ?? 0;

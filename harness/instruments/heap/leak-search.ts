@@ -1,6 +1,14 @@
 // Decides how long a page runs on, and when it is weighed.
 import { sum } from 'd3-array';
-import { evenGrowth, hasPaused, hasSettled, lastingRate, type Terms, type Weighing } from './lasting-growth.js';
+import {
+  evenGrowth,
+  hasPaused,
+  hasSettled,
+  isRuledOut,
+  lastingRate,
+  type Terms,
+  type Weighing,
+} from './lasting-growth.js';
 import { byPart, PARTS, type Part, type Weights } from './protocol.js';
 
 /** Something that can be done again and again: frames, an action, or a scenario's life. */
@@ -76,7 +84,8 @@ export async function searchForLeak(weigh: () => Promise<Weights>, work: Repeata
     rounds < work.rounds ||
     (rounds === work.rounds && [...open].some((part) => hasPaused(seriesOf(part), termsOf(part))));
   for (let rounds = 0; open.size > 0 && isUnsure(rounds); rounds++) {
-    for (const end = work.steps + work.round; work.steps < end; ) {
+    const before = work.steps;
+    for (const end = before + work.round; work.steps < end; ) {
       const safe = Math.max(1, Math.floor(LONGEST_RISE / Math.max(pace(), 1)));
       try {
         const goesOn = await work.run(Math.min(end - work.steps, safe));
@@ -89,7 +98,11 @@ export async function searchForLeak(weigh: () => Promise<Weights>, work: Repeata
       }
       if (isPlain()) return conclude();
     }
-    for (const part of open) if (hasSettled(seriesOf(part), termsOf(part))) open.delete(part);
+    const stepsLeft = Math.max(0, work.rounds - rounds - 1) * Math.max(work.round, work.steps - before);
+    for (const part of open) {
+      const [series, own] = [seriesOf(part), termsOf(part)];
+      if (hasSettled(series, own) || isRuledOut(series, own, stepsLeft)) open.delete(part);
+    }
   }
   return conclude();
 }

@@ -78,7 +78,7 @@ async function findLeaks(
     }
   };
 
-  const { isDisposed } = session;
+  const { hasBeenDisposed } = session;
   if (action) {
     await search('frame', 'repeats of the action', async () => moreReplays(later, measured));
   } else if (!canGoOn(session)) {
@@ -88,7 +88,7 @@ async function findLeaks(
     const frames = moreFrames(session, later, done);
     const { round } = frames;
     await search('frame', 'more frames', async () => {
-      await later.frames(isDisposed ? done : 1);
+      await later.frames(hasBeenDisposed ? done : 1);
       return frames;
     });
     const period = kind === 'page' && !skipsTimers ? longestPeriod(session.status.realms) : 0;
@@ -101,7 +101,7 @@ async function findLeaks(
     if (isQuiet && period > round && latest && (await growsInTimers(latest).catch(() => false)))
       await search('frame', 'more frames', async () => morePeriods(frames, period));
   }
-  if (isDisposed) {
+  if (hasBeenDisposed) {
     await search('teardown', 'another set-up', () => later.endLife().then(() => moreLives(later, 2)));
   }
   if (!holdings) {

@@ -119,9 +119,7 @@ export async function record(session: Session, options: LoadOptions): Promise<Re
       await cutIfAny();
       const all = cuts.length > artifact.end + 1 ? await recording() : artifact;
       const sites = sitesIn(artifact.frame.executions, artifact.frames);
-      const { isDisposed } = session;
       const sizes = sites.length > 0 && (await readSizes(all.threads, sites, () => later.frames(1)));
-      if (isDisposed && !session.isDisposed) await later.endLife();
       await tab.guard(isLent ? main.watchScripts() : main.stop());
       return { ...artifact, scripts: all.scripts, timers, ...(sizes && { sizes }) };
     },

@@ -1,5 +1,6 @@
 import { sum } from 'd3-array';
 import { describe, expect, it } from 'vitest';
+import { isRuledOut, lastingRate } from '../../../../../harness/instruments/heap/lasting-growth.js';
 import { searchForLeak } from '../../../../../harness/instruments/heap/leak-search.js';
 import { byPart } from '../../../../../harness/instruments/heap/protocol.js';
 import { moreFrames, moreLives, morePeriods, moreReplays } from '../../../../../harness/instruments/heap/repeats.js';
@@ -84,6 +85,27 @@ describe('a page without a leak', () => {
     ],
   ])('is not failed for %s', async (_, most, weights) => {
     expect(await failures((random) => objects(compiling(random), ...weights(random)))).toBeLessThanOrEqual(most);
+  });
+
+  it('is not set up again once no further weighing could show a leak', async () => {
+    const weights = [0, -107_516, -103_086, -148_621, -97_012, -92_845, -97_705];
+    const swinging = objects((life) => weights[life - 2]);
+    expect(await search(swinging, { kind: 'lives' })).toEqual({ rate: 0, step: 5 });
+  });
+
+  it('is ruled out early only where the whole series would have shown none', () => {
+    const random = randomStream('page', 5);
+    let early = 0;
+    for (let trial = 0; trial < 5 * TRIALS; trial++) {
+      const terms = { least: 256, noise: 256, reach: trial % 2 ? 1 : 1.5, takesLeast: trial % 3 === 0 };
+      const series = [{ at: 2, bytes: 0 }];
+      while (series.length < 11)
+        series.push({ at: series.length + 2, bytes: series.at(-1).bytes + 9000 * (random() - 0.3) });
+      if (!series.some((_, last) => isRuledOut(series.slice(0, last + 1), terms, 10 - last))) continue;
+      early++;
+      expect(lastingRate(series, terms)).toBe(0);
+    }
+    expect(early).toBeGreaterThan(100);
   });
 
   it('is not failed for a cache that an action or a set-up fills', async () => {
