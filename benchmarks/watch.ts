@@ -20,8 +20,8 @@ const EARLY_SAVES = 10;
 const WEIGHED_SAVES = 5;
 const MOST_GROWTH = 1.1;
 
-/** Saves code that no run has seen, and resolves to the seconds until its verdict. */
-type Save = (verdict: 'pass' | 'fail') => Promise<number>;
+/** Saves code that no run has seen, and resolves to the seconds until its verdict, and until a rise was first told. */
+type Save = (verdict: 'pass' | 'fail') => Promise<{ seconds: number; told: number }>;
 
 async function withWatch<Result>(bench: Workbench, work: (save: Save, pid: number) => Promise<Result>) {
   const { folder, gpu, ownCache } = bench;
@@ -37,9 +37,12 @@ async function withWatch<Result>(bench: Workbench, work: (save: Save, pid: numbe
   });
   const ended = once(child, 'close');
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+  let toldAt = Number.NaN;
   const nextVerdict = async () => {
-    for (let line = await lines.next(); !line.done; line = await lines.next())
+    for (let line = await lines.next(); !line.done; line = await lines.next()) {
+      if (line.value.includes('Counting it again')) toldAt = performance.now();
       if (line.value.includes('Waiting for file changes')) return;
+    }
     throw new Error('The watch has ended.');
   };
   let saves = 0;
@@ -47,10 +50,11 @@ async function withWatch<Result>(bench: Workbench, work: (save: Save, pid: numbe
     await delay(PAUSE_MS);
     const renamed = source.replace("'boats'", `'boats ${++saves}'`);
     const text = verdict === 'pass' ? renamed : renamed.replace('HULLS = [', 'HULLS = [...Array(100).fill(0x39424e), ');
+    const start = performance.now();
     const seconds = await secondsFor(() => bench.write(SOURCE, text).then(nextVerdict));
     const [judged] = (await readResult(join(folder, 'bench-results/result.json'))).cases;
     if (judged?.verdict !== verdict || judged.reused) throw new Error(`Save ${saves} was not measured to ${verdict}.`);
-    return seconds;
+    return { seconds, told: (toldAt - start) / 1000 };
   };
   try {
     await nextVerdict();
@@ -62,11 +66,13 @@ async function withWatch<Result>(bench: Workbench, work: (save: Save, pid: numbe
 }
 
 export async function saveToVerdict(bench: Workbench): Promise<Figure[]> {
-  const times = { pass: [] as number[], fail: [] as number[] };
+  const times = { pass: [] as number[], told: [] as number[], fail: [] as number[] };
   await withWatch(bench, async (save) => {
     while (times.fail.length < (bench.runs ?? 5)) {
-      times.pass.push(await save('pass'));
-      times.fail.push(await save('fail'));
+      times.pass.push((await save('pass')).seconds);
+      const { seconds, told } = await save('fail');
+      times.told.push(told);
+      times.fail.push(seconds);
     }
   });
   const figure = async (what: string, seconds: number): Promise<Figure> => ({
@@ -74,7 +80,11 @@ export async function saveToVerdict(bench: Workbench): Promise<Figure[]> {
     measured: inSeconds(seconds),
     ...(await within(bench, 2, seconds)),
   });
-  return [await figure('a pass', median(times.pass)), await figure('a failure, with its cause', median(times.fail))];
+  return [
+    await figure('a pass', median(times.pass)),
+    await figure('the first word of a failure', median(times.told)),
+    await figure('that failure, confirmed and with its cause', median(times.fail)),
+  ];
 }
 
 /** `--runs` is the number of saves. Every third fails, so that causes are traced too. */

@@ -2,7 +2,7 @@
 import { formatChange } from '../harness/instruments/metric-format.js';
 import type { SaveChange } from '../harness/judge/save-changes.js';
 import { plural } from '../harness/model/format.js';
-import type { Run } from '../harness/model/result.js';
+import type { Case, Run } from '../harness/model/result.js';
 import { type Line, padding, styled, widthOf } from './terminal-text.js';
 import { relativeChange } from './wording.js';
 
@@ -28,6 +28,11 @@ export function startLines(title: string, files: string[], filter: readonly stri
   const rest = files.length > MOST.files ? ` and ${files.length - MOST.files} more` : '';
   const filters = filter.length > 0 ? `  (filter: ${filter.slice(0, MOST.files).join(', ')})` : '';
   return [[styled('cyan', title), `  ${files.slice(0, MOST.files).join(', ')}${rest}`, styled('dim', filters)], []];
+}
+
+export function doubtLines({ id, findings }: Pick<Case, 'id' | 'findings'>): Line[] {
+  const { message = '' } = findings.find(({ fails }) => fails) ?? {};
+  return [[styled('yellow', `? ${id}`), `   ${message} `, styled('dim', 'Counting it again, to find the cause.')], []];
 }
 
 function caseLines({ id, before, now, moves, hasNewPicture }: SaveChange, most: number): Line[] {

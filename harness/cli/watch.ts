@@ -1,8 +1,8 @@
 import { type Line, render, styled } from '../../reports/terminal-text.js';
-import { changeLines, helpLines, startLines, waitingLines } from '../../reports/terminal-watch.js';
+import { changeLines, doubtLines, helpLines, startLines, waitingLines } from '../../reports/terminal-watch.js';
 import type { RunOptions } from '../commands/run/run.js';
 import { Watch, type WatchListener } from '../commands/watch/watch.js';
-import { hideSecrets } from '../model/url-names.js';
+import { hideSecrets, hideSecretsIn } from '../model/url-names.js';
 import { Keyboard } from './keyboard.js';
 import { endProgress, type PrintFlags, printProgress, printRun, screen } from './output.js';
 
@@ -30,6 +30,11 @@ function printer(shown: Shown, filter: () => readonly string[]): WatchListener {
       const title = isFirst ? 'WATCH' : request.update ? 'UPDATE' : 'RERUN';
       print(startLines(title, files.map(hideSecrets), (request.filter ?? filter()).map(hideSecrets)));
       isFirst = false;
+    },
+    onDoubt({ id, findings }) {
+      const told = structuredClone({ id, findings });
+      hideSecretsIn(told);
+      print(doubtLines(told));
     },
     onResult(run, changes) {
       printRun(run, shown);

@@ -77,10 +77,11 @@ function largestFirst<Item extends Counted>(items: readonly Item[]): Item[] {
 
 /** Counts the cases, judges them, and counts again those that would fail: nothing fails on one load alone. */
 export async function countJudgeConfirm<Item extends Counted, Stored>(
-  { instruments, device, pool, progress }: Pick<RunContext, 'instruments' | 'device' | 'pool' | 'progress'>,
+  context: Pick<RunContext, 'instruments' | 'device' | 'pool' | 'progress' | 'onDoubt'>,
   items: readonly Item[],
   rules: CountingRules<Item, Stored>,
 ): Promise<(Item & { stored: Stored | undefined; judged: Case })[]> {
+  const { instruments, device, pool, progress, onDoubt } = context;
   const { explain = false, confirmsAll = false } = rules;
   const request = { causes: explain, profile: explain };
   const stored = new Map<Item, Stored | undefined>();
@@ -116,6 +117,7 @@ export async function countJudgeConfirm<Item extends Counted, Stored>(
     const judged = judge(item, anchors);
     if (!confirmed.has(item) && (isDoubtful(judged) || (confirmsAll && judged.verdict !== 'error'))) {
       confirmed.add(item);
+      if (judged.verdict === 'fail') onDoubt?.(judged);
       const only = confirmsAll ? undefined : instrumentsBehind(judged, device);
       await Promise.all(sidesOf(item).map((side) => side.confirm({ knownUnstable: isKnownUnstable(item), only })));
       progress(`counted again  ${judged.id}`);

@@ -4,7 +4,7 @@ import { BrowserPool } from '../browser/pool.js';
 import { chooseDevice } from '../costs/chosen-device.js';
 import { loadInstruments } from '../instruments/selection.js';
 import { FramegateError, messageOf } from '../model/errors.js';
-import { type Environment, FORMAT, type Run } from '../model/result.js';
+import { type Case, type Environment, FORMAT, type Run } from '../model/result.js';
 import { hideSecrets } from '../model/url-names.js';
 import { runVerdict } from '../model/verdict.js';
 import { Reuse } from '../reuse/reuse.js';
@@ -25,12 +25,14 @@ export interface RunContext extends Equipment {
   /** The absolute folders that the run writes to. */
   folders: { out: string; history: string };
   progress(message: string): void;
+  /** Told of a case that its first count would fail, before it is counted again. */
+  onDoubt?(judged: Case): void;
   /** Cancels the run. */
   signal?: AbortSignal;
 }
 
 /** What a watch lends to each of its runs. Such a run adds nothing to the history, and a cancelled one writes nothing. */
-export interface Lent {
+export interface Lent extends Pick<RunContext, 'onDoubt'> {
   signal: AbortSignal;
   config: ConfigWatch;
   /** The watch closes it. */
@@ -93,6 +95,7 @@ export async function withRunContext(
       environment: ready,
       folders,
       signal: lent?.signal,
+      onDoubt: lent?.onDoubt,
       progress: (message) => options.onProgress?.(hideSecrets(message)),
     });
   } catch (error) {

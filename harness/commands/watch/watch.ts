@@ -5,7 +5,7 @@ import { glob } from 'tinyglobby';
 import { BrowserPool } from '../../browser/pool.js';
 import { changesSince, type LastSeen, type SaveChange } from '../../judge/save-changes.js';
 import { FramegateError } from '../../model/errors.js';
-import type { Run } from '../../model/result.js';
+import type { Case, Run } from '../../model/result.js';
 import { buildProject } from '../../pipeline/build.js';
 import { outputFolders, type RunContext, withRunContext } from '../../pipeline/run-context.js';
 import { RunMemory } from '../../system/run-memory.js';
@@ -33,6 +33,8 @@ export type Request = Pick<RunOptions, 'filter' | 'update' | 'cache'>;
 export interface WatchListener {
   /** `files` are those that changed, from the project's folder. */
   onStart(files: string[], request: Request): void;
+  /** The case's first count would fail it. Its cause takes another, slower load. */
+  onDoubt(judged: Case): void;
   /** `changes` is undefined for the first run that measured anything, and for an update. */
   onResult(run: Run, changes: SaveChange[] | undefined): void;
   /** `isLast` if no other run is due. */
@@ -138,6 +140,7 @@ export class Watch {
     const lent = {
       signal,
       config: this.#config,
+      onDoubt: this.listener.onDoubt,
       poolWith: (flags: readonly string[]) => this.#poolWith(flags, signal),
     };
     const run = await withRunContext(options, (context) => this.#measure(context, options), {}, lent).catch((error) => {

@@ -21,8 +21,8 @@ function counter(id, loads, more = {}) {
 }
 
 /** Every case has a baseline of two draws. */
-async function count(items, rules = {}, progress = () => {}) {
-  const results = await countJudgeConfirm({ instruments, progress, pool: { size: 1 } }, items, {
+async function count(items, rules = {}, progress = () => {}, onDoubt = undefined) {
+  const results = await countJudgeConfirm({ instruments, progress, onDoubt, pool: { size: 1 } }, items, {
     readStored: async () => ({ measurement: measured({ 'frame.draws': 2 }) }),
     judge: ({ head }, counts, stored, judging) => judgeCase(head.planned, counts, stored, judging),
     ...rules,
@@ -68,4 +68,11 @@ test('counts that the baselines lack pass, with one note between the cases that 
   const cases = await count(items, { describeUngated: (metrics) => `Lacks ${metrics}` });
   const told = ['pass', ['Lacks frame.stalls, frame.vertices']];
   expect(cases.map(({ verdict, notes }) => [verdict, notes])).toEqual([told, told, ['pass', undefined]]);
+});
+
+test('a case that would fail is told of after its first load, and no other case is', async () => {
+  const items = [2, 3].map((draws) => ({ head: counter(`n${draws}`, [draws]) }));
+  const told = [];
+  await count(items, {}, undefined, ({ id, verdict }) => told.push([id, verdict, items[1].head.loads]));
+  expect(told).toEqual([['n3', 'fail', 1]]);
 });

@@ -37,7 +37,7 @@ test('each kind of input measures its cases again, errors pass, and Ctrl-C in a 
   renameSync(project.path('own.js.tmp'), project.path('own.js'));
   const saved = await watch.next();
   expect(saved).toContain('RERUN  own.js\n');
-  expect(saved).toContain('1 failed, 1 passed (1 unchanged)');
+  expect(saved).toMatch(/\? index .*Counting it again[\s\S]*1 failed, 1 passed \(1 unchanged\)/);
   expect(saved).toMatch(/Since the last save\n {2}index now fails.*\n(.*\n)*? +frame\.draws +1 → 2/);
 
   project.write({ 'node_modules/installed/index.js': 'export default 1;' });
