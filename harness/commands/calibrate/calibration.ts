@@ -11,6 +11,8 @@ import type { Calibration, Listener, PageExports, PageSettings } from './protoco
 const SECONDS = 70;
 const usual = DEVICES.desktop;
 const PATIENCE_SECONDS = 600;
+const BROWSER_GONE =
+  'The browser crashed or was closed. Chromium cannot draw text on a machine without fonts, so check that one is installed.';
 
 /** One file that needs no network. */
 export function calibrationPage(seconds = SECONDS): string {
@@ -50,9 +52,9 @@ export async function calibrate(name: string, options: PoolOptions, seconds = SE
           const scope = globalThis as unknown as PageExports & Listener;
           return scope.calibrate(chosen, scope);
         };
-        return await page.evaluate(start, name).catch((error) => {
-          throw new FramegateError(`Calibration failed. ${messageOf(error)}`);
-        });
+        return await page.evaluate(start, name);
+      } catch (error) {
+        throw new FramegateError(`Calibration failed. ${browser.connected ? messageOf(error) : BROWSER_GONE}`);
       } finally {
         await context.close().catch(() => {});
       }
