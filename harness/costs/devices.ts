@@ -4,7 +4,8 @@ import type { Device } from './device.js';
 
 /** Nanoseconds, as `framegate calibrate` measured them on one core of an AMD EPYC, which stands for a desktop's. */
 const MEASURED = {
-  plainOps: 0.74,
+  plainOps: 0.6,
+  distinctOps: 70,
   hashing: 5.7,
   strings: 0.18,
   json: 2,

@@ -19,6 +19,11 @@ const [cpu, gpu, network] = [row('cpu'), row('gpu'), row('network')];
 
 export const WORK = {
   plainOps: cpu('scriptOps', 'script', 'An operation of plain code'),
+  distinctOps: cpu(
+    'scriptOps',
+    'reaching more code',
+    'The first run of an operation in a frame, when its code and data have left the caches',
+  ),
   hashing: cpu('scriptOps', 'hashing', 'A lookup or insertion in a `Map`, a `Set` or a dictionary'),
   strings: cpu('scriptOps', 'strings', 'A character that is made, searched, compared or hashed'),
   json: cpu('scriptOps', 'JSON', 'A character that is parsed or written'),

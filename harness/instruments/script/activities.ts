@@ -67,8 +67,9 @@ async function describe(execution: Execution, add: AddStep, sources: SourceResol
 }
 
 /** The phase's `charges` say where the built-ins' work goes. */
-export async function activitiesOf({ executions, charges }: Phase, sizes: Sizes, sources: SourceResolver) {
-  const add = stepAdder(executions, sizes);
+export async function activitiesOf(phase: Phase, sizes: Sizes, sources: SourceResolver) {
+  const { executions, charges } = phase;
+  const add = stepAdder(phase, sizes);
   const activities = await Promise.all(executions.map((execution) => describe(execution, add, sources)));
   const byScript = group(activities, ({ script }) => script.hash);
   for (const charge of charges) {

@@ -8,8 +8,8 @@ import { combine, type Phase, phaseOf, type Threads } from './phases.js';
 import type { Artifact } from './recorder.js';
 import { totalOf } from './step-amounts.js';
 
-export const amountsIn = ({ executions, builtIns }: Phase, { sizes }: Artifact): Amounts =>
-  addAmounts(totalOf(executions, sizes), builtIns);
+export const amountsIn = (phase: Phase, { sizes }: Artifact): Amounts =>
+  addAmounts(totalOf(phase, sizes), phase.builtIns);
 
 /** What followed start-up, from cut to cut. */
 export class Stretches {
@@ -33,7 +33,7 @@ export class Stretches {
   /** The measured frames, with each periodic timer as often as its period has it. */
   measured(on: Threads): Phase {
     const { frame, frames, end, timers } = this.#artifact;
-    const whole = on === 'all' ? frame : phaseOf(this.#artifact, 1, end, on);
+    const whole = on === 'all' ? frame : { ...phaseOf(this.#artifact, 1, end, on), frames };
     const steps = timers && this.#areSteps ? this.#on(on) : [];
     const weights = timers && byPeriod(timers)(steps.map(({ nanoseconds }) => nanoseconds));
     if (!weights) return whole;

@@ -60,7 +60,7 @@ function count(artifact: Artifact, charged: Phase): Derived<Metric> {
     if (now.loss || executions.some(({ script }) => script.parsed.isBeyondFirstEdition)) counted.since[metric] = 2;
     else counted.earlier[metric] = (workByRanges(executions, part) + withoutLater(builtIns)) / times;
     const lowered = executions.filter((each) => helpers.get(each));
-    lowering.counts[metric] = totalOf(lowered, new Map())[part] / times;
+    lowering.counts[metric] = totalOf({ executions: lowered }, new Map())[part] / times;
   }
   const build = buildStyleOf(startup.executions);
   return { ...counted, uncharged, ...(build && { build }), ...(syntax.length > 0 && { lowering }) };
@@ -70,11 +70,17 @@ function workLogOf(artifact: Artifact, stretches: Stretches, charged: Phase): Wo
   const { startup, frames, cuts, end } = artifact;
   const meanOf = (phase: Phase) => classesIn(amountsIn(phase, artifact), 1 / frames);
   const workers = (cuts[end]?.readings ?? []).flatMap(({ workerSeed }, place) =>
-    workerSeed === undefined ? [] : [[place, meanOf(stretches.measured(workerSeed))]],
+    workerSeed === undefined ? [] : [[place, meanOf(stretches.measured(workerSeed))] as const],
   );
+  const frame = meanOf(charged);
+  if (workers.length > 0) {
+    // Threads that share a script each pay for reaching its code.
+    const threads = [meanOf(stretches.measured('main')), ...workers.map(([, work]) => work)];
+    frame.distinctOps = sum(threads, ({ distinctOps }) => distinctOps);
+  }
   return {
     startup: classesIn(amountsIn(startup, artifact)),
-    frame: meanOf(charged),
+    frame,
     inWorkers: Object.fromEntries(workers),
   };
 }

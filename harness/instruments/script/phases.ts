@@ -27,12 +27,14 @@ export interface Phase {
   builtIns: Amounts;
   charges: Charge[];
   samples: Samples[];
+  /** Given for the measured frames, in each of which the first run of an operation costs more. */
+  frames?: number;
   /** Why it did work that cannot be counted. */
   loss?: Lost;
 }
 
 /** `felt` are the threads that hold up frames. One worker goes by its seed. */
-export type Threads = 'all' | 'felt' | number;
+export type Threads = 'all' | 'felt' | 'main' | number;
 
 export interface Recording {
   cuts: Cut[];
@@ -78,7 +80,7 @@ export function phaseOf(
 const LEAST = 1e-9;
 const atLeastZero = (amount: number) => (amount > LEAST ? amount : 0);
 
-/** A weighted sum, in which nothing runs less than never. It has the first one's samples. */
+/** A weighted sum, in which nothing runs less than never. It has the first one's samples and frames. */
 export function combine(terms: [phase: Phase, weight: number][]): Phase {
   const weighted = terms.flatMap(([{ executions }, weight]) => executions.map((execution) => ({ execution, weight })));
   const add = (same: typeof weighted): Execution => {
@@ -106,6 +108,7 @@ export function combine(terms: [phase: Phase, weight: number][]): Phase {
       charges.map((charge) => ({ ...charge, slots: charge.slots.map((amount) => amount * weight) })),
     ),
     samples: terms[0]?.[0].samples ?? [],
+    frames: terms[0]?.[0].frames,
     loss: terms.find(([{ loss }]) => loss)?.[0].loss,
   };
 }

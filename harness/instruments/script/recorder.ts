@@ -107,7 +107,7 @@ export async function record(session: Session, options: LoadOptions): Promise<Re
       await tab.guard(main.watchScripts({ pauses }));
       const all = await recording();
       const end = cuts.length - 1;
-      const [startup, frame] = [phaseOf(all, 0), phaseOf(all, 1, end)];
+      const [startup, frame] = [phaseOf(all, 0), { ...phaseOf(all, 1, end), frames: steps }];
       return { ...all, options, startup, frame, frames: steps, end, sizes: new Map() };
     },
     beforeTimers: resume,

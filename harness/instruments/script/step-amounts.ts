@@ -5,6 +5,7 @@ import type { Execution } from './executions.js';
 import { FREE_STEPS } from './free-steps.js';
 import { nativeCallOf } from './native-calls.js';
 import { type Amounts, type Surcharge, UNIT_NS } from './parts.js';
+import type { Phase } from './phases.js';
 import type { Step } from './script-function.js';
 import type { Sizes } from './sized-steps.js';
 
@@ -31,8 +32,9 @@ function nativeShares(executions: Execution[]): Map<string | undefined, number> 
   return new Map([...counts].map(([name, { fitting, unexplained }]) => [name, shareOf(fitting, unexplained)]));
 }
 
-/** `executions` are all that ran in one period. */
-export function stepAdder(executions: Execution[], sizes: Sizes): AddStep {
+type Ran = Pick<Phase, 'executions' | 'frames'>;
+
+export function stepAdder({ executions, frames = 0 }: Ran, sizes: Sizes): AddStep {
   const shares = nativeShares(executions);
   const add = (total: Amounts, [on, nanoseconds]: Surcharge, runs: number) => {
     total[on] += (nanoseconds * runs) / UNIT_NS[on];
@@ -41,6 +43,7 @@ export function stepAdder(executions: Execution[], sizes: Sizes): AddStep {
     const { ops, allocations, call, surcharge } = step;
     total.ops += ops * runs;
     total.plainOps += ops * runs;
+    total.distinctOps += ops * Math.min(runs, frames);
     total.objects += allocations * runs;
     total.allocations += allocations * runs;
     const native = call && nativeCallOf(call);
@@ -54,9 +57,9 @@ export function stepAdder(executions: Execution[], sizes: Sizes): AddStep {
   };
 }
 
-export function totalOf(executions: Execution[], sizes: Sizes): Amounts {
-  const [total, add] = [noAmounts(), stepAdder(executions, sizes)];
-  for (const { code, runs } of executions) {
+export function totalOf(ran: Ran, sizes: Sizes): Amounts {
+  const [total, add] = [noAmounts(), stepAdder(ran, sizes)];
+  for (const { code, runs } of ran.executions) {
     code.steps.forEach((step, index) => void (runs[index] && add(total, step, runs[index])));
   }
   return total;

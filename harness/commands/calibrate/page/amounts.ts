@@ -5,6 +5,7 @@ import type { Work } from '../../../model/work.js';
 export const AMOUNTS: Record<string, Work> = {
   'walking a scene': { plainOps: 8.4e4 },
   'preparing draws': { plainOps: 1.76e5 },
+  'running much code once': { distinctOps: 8000 },
   'running WebAssembly': { wasmOps: 9.6e4 },
   'compiling WebAssembly': { wasmBytes: 8.04e4 },
   'laying out a panel': { dom: 3.5, layouts: 1 },

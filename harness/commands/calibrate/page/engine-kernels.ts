@@ -92,6 +92,26 @@ function drawList(count: number): Round {
   };
 }
 
+/** It refers to nothing outside itself, so that it can be copied. */
+function tint({ material, position, layers, world, isVisible }: Thing, uniforms: number[]): void {
+  if (!isVisible || !(layers.mask & 1)) return;
+  const { colour } = material;
+  if (uniforms[0] !== material.version) uniforms[0] = material.version;
+  uniforms[1] = Math.max(colour.x, position.y);
+  world.elements[0] = material.opacity;
+}
+
+/** Most of an engine's code runs once a frame, whatever the scene holds. Each copy has bytecode and caches of its own. */
+function runEachOnce(count: number): Round {
+  const steps = makeThings(count).map((thing, index) => {
+    const copy: typeof tint = new Function(`return ${tint} // ${index}`)();
+    return copy.bind(undefined, thing, [0.5, 0.5]);
+  });
+  return () => {
+    for (let at = 0; at < steps.length; at++) steps[at]?.();
+  };
+}
+
 const eachFrame = (name: string, start: () => Round): CountedKernel => ({
   name,
   timed: 'calls',
@@ -106,4 +126,5 @@ const eachFrame = (name: string, start: () => Round): CountedKernel => ({
 export const ENGINE_KERNELS: CountedKernel[] = [
   eachFrame('walking a scene', () => walkScene(2000)),
   eachFrame('preparing draws', () => drawList(2000)),
+  eachFrame('running much code once', () => runEachOnce(400)),
 ];

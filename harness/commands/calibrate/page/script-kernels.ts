@@ -4,6 +4,8 @@ import type { Kernel } from './kernel.js';
 const list = <Item>(length: number, make: (index: number) => Item) => Array.from({ length }, (_, index) => make(index));
 const units = () => list(300, (id) => ({ id, kind: `tree ${id}`, isAlive: id % 3 > 0, height: Math.sin(id) }));
 
+type Place = Record<'x' | 'y' | 'z', number>;
+
 class Node3 {
   readonly local = list(16, (index) => Math.cos(index) / 2);
   readonly world = list(16, () => 0.5);
@@ -50,6 +52,19 @@ export const SCRIPT_KERNELS: Kernel[] = [
       for (const [index, node] of nodes.entries()) if (index > 0) nodes[(index - 1) >> 3]?.children.push(node);
       const origin = new Node3().local;
       return () => nodes[0]?.update(origin);
+    },
+  },
+  {
+    name: 'testing every pair',
+    work: { plainOps: 200_000 },
+    start() {
+      const places = list(100, (index) => ({ x: Math.sin(index), y: Math.cos(index), z: index / 99 }));
+      const gap = (a: Place, b: Place) => Math.abs(a.x - b.x) + Math.abs(a.y - b.y) + Math.abs(a.z - b.z);
+      return () => {
+        let near = 0;
+        for (const a of places) for (const b of places) if (gap(a, b) < 0.5) near++;
+        return near;
+      };
     },
   },
   {
