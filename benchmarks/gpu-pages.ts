@@ -53,7 +53,7 @@ export function countOnSwiftShader(
   targets: Target[],
   config: object,
 ): Promise<Map<string, Measurement>> {
-  const flags = ['--counts-only', '--timeout', '300'];
+  const flags = ['--counts-only', '--timeout', '1800'];
   return measure(bench, 'swiftshader', { targets, instruments: allBut('heap'), ...config }, flags);
 }
 

@@ -68,7 +68,9 @@ if (process.argv.includes('--types')) {
   }
   // Only the declarations that the package's exports lead to are kept.
   const declarations = filesIn('dist').filter((file) => /\.d\.m?ts$/.test(file));
-  const used = new Set(declarations.filter((file) => /^dist.(harness|renderer.[\w-]+).index\.d\.ts$/.test(file)));
+  const exported = Object.values(JSON.parse(readFileSync('package.json', 'utf8')).exports);
+  const { globSync } = await import('tinyglobby');
+  const used = new Set(globSync(exported.flatMap(({ types }) => types ?? [])).map((file) => join(file)));
   for (const file of used) {
     for (const [, path] of readFileSync(file, 'utf8').matchAll(/["'](\.[^"']*)\.js["']/g)) {
       used.add(join(file, '..', `${path}.d.ts`));

@@ -64,7 +64,7 @@ async function replay(app, steps, env) {
   const act = () =>
     run(field(ACTION, 'run'), field(last, 'working-directory'), {
       COMMAND: field(last, 'command'),
-      ARGUMENTS: '--base origin/main',
+      ARGUMENTS: '--base origin/main --counts-only',
       FRAMEGATE_SHARD: '1/1',
       FRAMEGATE_BLAME_BUDGET: '0',
       GITHUB_ACTION_PATH: clone.path(field(last, 'uses')),
