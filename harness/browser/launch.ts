@@ -54,6 +54,9 @@ export function flagsFor(gpu: Gpu, purpose?: LaunchSettings['purpose']): string[
     ...(purpose ? PURPOSES[purpose] : []),
     '--enable-unsafe-webgpu',
     '--disable-component-update',
+    // Otherwise a case that resets the GPU leaves the later cases of its browser without a context.
+    '--disable-domain-blocking-for-3d-apis',
+    '--disable-gpu-process-crash-limit',
     // A scroll would be animated on the real clock.
     '--disable-smooth-scrolling',
     // Chromium refuses to start as root with its sandbox on.
