@@ -5,7 +5,6 @@ import type { Device } from './device.js';
 /** Nanoseconds, as `framegate calibrate` measured them on one core of an AMD EPYC, which stands for a desktop's. */
 const MEASURED = {
   plainOps: 0.6,
-  distinctOps: 70,
   hashing: 5.7,
   strings: 0.18,
   json: 2,
@@ -32,6 +31,7 @@ const MEASURED = {
 
 /** That machine has no GPU, so its own figures for these say little of a player's. */
 const ASSUMED = {
+  distinctOps: 70,
   canvasPixels: 0.23,
   canvasBlurPixels: 2.1,
   canvasFilterPixels: 0.94,

@@ -75,7 +75,7 @@ async function readKernels(seconds: number, listener: Listener): Promise<Reading
     if (ms !== undefined) best.set(kernel, Math.min(ms, best.get(kernel) ?? ms));
     leftMs -= spent;
   }
-  return [...best].map(([{ name, work }, ms]) => ({ name, work, nanoseconds: ms * 1e6 }));
+  return [...best].map(([{ name, work, inPages = 1 }, ms]) => ({ name, work, nanoseconds: ms * 1e6 * inPages }));
 }
 
 export async function calibrate(

@@ -126,5 +126,6 @@ const eachFrame = (name: string, start: () => Round): CountedKernel => ({
 export const ENGINE_KERNELS: CountedKernel[] = [
   eachFrame('walking a scene', () => walkScene(2000)),
   eachFrame('preparing draws', () => drawList(2000)),
-  eachFrame('running much code once', () => runEachOnce(400)),
+  // An engine's code also leads into the browser's own, which is just as cold. On three machines, it took 2 to 5 times as long.
+  { ...eachFrame('running much code once', () => runEachOnce(400)), inPages: 3 },
 ];

@@ -16,6 +16,8 @@ export interface Kernel {
   work: Work;
   /** What is timed: the round's `script` (the default), its `calls` on an idle GPU, or all until it has `finished`. */
   timed?: Timed;
+  /** How many times as long the same work takes in a real page. */
+  inPages?: number;
   /**
    * Sets up, untimed. The round is then repeated for as long as the clock needs, so each must do the same work and keep
    * nothing. It should take 0.02 to 2 ms on a desktop, and use only what every current browser has.
