@@ -56,12 +56,14 @@ function place(path: string): { file: string; inPackage: boolean } {
   return { file: path.slice(Math.max(start, 0)), inPackage: isPackagePath(path) };
 }
 
+/** Bundlers such as webpack give paths from the project's root, behind a scheme and a name of their own. */
+const FROM_ROOT = /^(?!https?:|file:)[a-z][\w+.-]+:\/\/(?:@[^/]+\/)?[^/]*\/(.*?)(?:\?.*)?$/;
+
 /** Resolves against the file on disk and not the URL, since a map may point above the folder that is served. */
 function sourcePath(source: string, mapFile: string): string {
   // A source is a URL, so bundlers escape what is not ASCII in it.
   const path = decodePath(source).replaceAll('\\', '/');
-  // Bundlers such as webpack give paths from the project's root, behind a scheme and a name of their own.
-  const fromRoot = /^(?!https?:|file:)[a-z][\w+.-]+:\/\/(?:@[^/]+\/)?[^/]*\/(.*?)(?:\?.*)?$/.exec(path)?.[1];
+  const fromRoot = FROM_ROOT.exec(path)?.[1];
   if (fromRoot !== undefined) return posix.normalize(fromRoot.replace(/^\[project\]\//, ''));
   if (URL.canParse(path)) return path;
   if (/^https?:\/\//.test(mapFile) && URL.canParse(path, mapFile)) return new URL(path, mapFile).href;
@@ -102,7 +104,10 @@ export class SourceResolver {
     const source = loaded.map.resolvedSources[found?.source ?? -1];
     if (!found || !source) return generated;
     const name = loaded.map.names[found.name];
-    const { file, inPackage } = cached(loaded.places, source, () => this.placeSource(source, loaded.url));
+    // Resolving drops each `../` that follows a bundler's scheme, which would put a framework's files in the project.
+    const written = loaded.map.sources[found.source] ?? '';
+    const named = FROM_ROOT.test(written) ? written : source;
+    const { file, inPackage } = cached(loaded.places, named, () => this.placeSource(named, loaded.url));
     const original = await cached(loaded.originals, source, () => this.readOriginal(loaded, source));
     return {
       file,

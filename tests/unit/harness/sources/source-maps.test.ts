@@ -51,6 +51,7 @@ it.each([
   ['webpack://shop/./src/check.ts?a1b2', {}, 'src/check.ts', false],
   ['webpack://@acme/shop/./src/check.ts', {}, 'src/check.ts', false],
   ['webpack:///src/check.ts', {}, 'src/check.ts', false],
+  ['webpack://_N_E/../../../src/client/check.ts', {}, '../../../src/client/check.ts', false],
   ['..\\..\\src\\check.ts', {}, 'src/check.ts', false],
   ['../../node_modules/.pnpm/a@1/node_modules/a/check.ts', {}, 'node_modules/a/check.ts', true],
   ['../../my_node_modules/check.ts', {}, 'my_node_modules/check.ts', false],
