@@ -84,7 +84,8 @@ function serveTrials(
     const draft = await maker.builder.draft(revisions.head, commandsOf(sides.head.config), label);
     const side = maker.sideOf(draft.prepared, label);
     // A baseline was recorded with the scenario files of its day, so those are searched too.
-    if (!sides.base && side.nameOf) side.tree = { root: side.root, plugins: [inputNames(side.root, side.nameOf)] };
+    if (!sides.base && side.nameOf)
+      side.tree = { ...side.tree, sourceOf: undefined, plugins: [inputNames(side.root, side.nameOf)] };
     side.tree.builds = builds;
     return { side, tree: new TrialTree(borrowsPackages ? withBorrowedPackages(draft, sides.head) : draft, files) };
   };

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { sum } from 'd3-array';
 import { withNotes } from '../../judge/case.js';
 import { place } from '../../judge/leads.js';
-import { messageOf } from '../../model/errors.js';
+import { FramegateError, messageOf } from '../../model/errors.js';
 import { isPackagePath } from '../../model/package-paths.js';
 import type { Case } from '../../model/result.js';
 import { posixPath } from '../../targets/project.js';
@@ -105,6 +105,8 @@ async function findGuilty(ends: Ends, files: ChangedFile[], isHeadExact: boolean
     loadsMs: Math.max(TRIALS.leastMs, endsMs * (tracing.isTimed ? TRIALS.shareIfTimed : TRIALS.shareOfCounting)),
     budgetMs: TRIALS.withBuildsMs + 4 * endsMs,
   });
+  const hasMeasured = open.some((each) => each.rises.some((rise) => trials.hasSeen(each, rise, () => true)));
+  if (known.length === 0 && !hasMeasured && trials.lastFault) throw new FramegateError(trials.lastFault);
   // A tree that is far cheaper than the baseline has lost an edit that the baseline had.
   const isMisled =
     tracing.isBaseUnsure &&

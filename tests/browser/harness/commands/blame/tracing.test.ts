@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { SERVED, WEB_SERVER } from '../../../../support/app-server.js';
 import { inProcess } from '../../../../support/in-process.js';
 import { leanConfig, PAINTER, pageScript } from '../../../../support/pages.js';
 import { createRepository, snapshot } from '../../../../support/repository.js';
@@ -64,4 +65,27 @@ test('compare names a sole edit without a trial, and no edit for a rise that com
   });
   project.write({ 'settings.js': settings({ far: 1000 }), 'dist/more.txt': '' });
   expect((await project.fail('compare', '--base', 'HEAD')).first).toMatchObject(ONLY_WHERE);
+});
+
+test("run's trials have the working tree's login, and a note says why if none can be measured", async () => {
+  const project = harbour({
+    ...SERVED,
+    '.gitignore': 'state.json\nunlocked\nbench-results\n',
+    'public/main.js': page,
+    'public/settings.js': settings(),
+    'framegate.config.js': leanConfig(`${WEB_SERVER}, storageState: 'state.json'`),
+  });
+  project.write({ 'state.json': '{ "cookies": [] }', unlocked: '' });
+  await project.framegate('run', '--update', '--counts-only');
+  project.commit();
+  project.write({ 'public/settings.js': settings({ boats: 3, far: 1000 }) });
+  expect((await project.fail('run')).first).toMatchObject({ site: { line: 3 }, blamed: true });
+
+  const needy = `import { accessSync } from 'node:fs';\naccessSync('unlocked');\n${SERVED['server.mjs']}`;
+  project.commit({ 'server.mjs': needy, 'public/settings.js': settings() });
+  await project.framegate('run', '--update', '--counts-only');
+  project.commit({ 'baselines/swiftshader/index.json': `${project.read('baselines/swiftshader/index.json')}\n` });
+  project.write({ 'public/settings.js': settings({ boats: 3, far: 1000 }) });
+  expect((await project.fail('run')).first.blamed).toBeUndefined();
+  expect(project.result().cases[0].notes.join()).toMatch(/search for the edit .* did not finish.*'unlocked'/s);
 });
