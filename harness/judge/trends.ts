@@ -1,5 +1,5 @@
 import { group } from 'd3-array';
-import { type MetricInfo, metricInfo } from '../instruments/metrics.js';
+import { type MetricInfo, metricInfo, negligibleDifference } from '../instruments/metrics.js';
 import { COSTS, isCost } from '../model/cost.js';
 import type { HistoryEntry } from '../model/history.js';
 import type { Commit } from '../model/result.js';
@@ -58,12 +58,17 @@ function conditions({ entry, row }: Sample, kind: MetricInfo['kind']): { key: st
   return { key: label + row.adapter, label };
 }
 
-/** A cost moves a little with any edit, so a change that is too small to be told is none. */
+/** A cost moves a little with any edit, and the heap's weight with any load. */
+function smallestChange(metric: string, level: number): number {
+  if (isCost(metric)) return Math.max(COSTS[metric].resolution, SMALLEST_COST_CHANGE * level);
+  return metricInfo(metric)?.gate?.isRough ? negligibleDifference(metric, level) : 0;
+}
+
 function changesIn(metric: string, values: number[]): ChangePoint[] {
-  if (!isCost(metric)) return (metricInfo(metric)?.kind === 'time' ? noisyChanges : exactChanges)(values);
+  if (metricInfo(metric)?.kind === 'time') return noisyChanges(values);
   let level = values[0] ?? 0;
   const levels = values.map((value) => {
-    if (Math.abs(value - level) > Math.max(COSTS[metric].resolution, SMALLEST_COST_CHANGE * level)) level = value;
+    if (Math.abs(value - level) > smallestChange(metric, level)) level = value;
     return level;
   });
   return exactChanges(levels);

@@ -67,3 +67,11 @@ it('leaves a gap, not a zero, where a run did not measure a metric', () => {
   const countsOnly = sampleRun([sampleCase('a', { 'frame.draws': 1 })], { night: 1 });
   expect(valuesOf(trendsOf(night(2, 1, 4), [night(0, 1, 3), countsOnly]), 'time.frame')).toEqual([[3, null, 4]]);
 });
+
+it("finds no change point in the heap's swings from load to load", () => {
+  const [current, ...earlier] = [30e6, 10_377_051, 10_364_574, 10_371_002].map((bytes, index) =>
+    sampleRun([sampleCase('a', {}, { head: measurement({ 'startup.heapBytes': bytes }) })], { night: 9 - index }),
+  );
+  const [{ changes }] = trendsOf(current, earlier).cases[0].metrics['startup.heapBytes'];
+  expect(changes).toMatchObject([{ at: 3, after: 30e6 }]);
+});
