@@ -29,9 +29,9 @@ const MEASURED = {
   stalls: 270_000,
 };
 
-/** That machine has no GPU, so its own figures for these say little of a player's. */
+/** That machine has no GPU, and calibrates for a page's first seconds, so its figures for these say little of a player's. */
 const ASSUMED = {
-  distinctOps: 70,
+  distinctOps: 35,
   canvasPixels: 0.23,
   canvasBlurPixels: 2.1,
   canvasFilterPixels: 0.94,

@@ -16,7 +16,7 @@ export const UNIT_NS = {
   intl: 600,
   dom: 300,
   allocations: 12,
-  distinctOps: 70,
+  distinctOps: 35,
 } as const satisfies Partial<Record<WorkClass, number>>;
 
 export type ScriptClass = keyof typeof UNIT_NS;

@@ -7,8 +7,8 @@ import { countPages } from '../../../../support/counted-pages.js';
 const LINES = [
   ['for (let i = 0; i < 1000; i++) floats[i] = Math.sin(i);', 'plainOps', 13_000, 20_000],
   ['for (let i = 0; i < 1000; i++) floats[i] = own.tan(i);', 'plainOps', 3000, 7000],
-  ['for (let i = 0; i < 1000; i++) floats[i] = i * 2;', 'distinctOps', 5 * 70, 5 * 70],
-  ['if (frames % 2) floats[0] = frames * 2;', 'distinctOps', 2 * 70, 2 * 70],
+  ['for (let i = 0; i < 1000; i++) floats[i] = i * 2;', 'distinctOps', 5 * 35, 5 * 35],
+  ['if (frames % 2) floats[0] = frames * 2;', 'distinctOps', 2 * 35, 2 * 35],
   ['for (let i = 0; i < 1000; i++) map.get(i);', 'hashing', 6900, 7100],
   ['keep = set.union(set);', 'hashing', 20_000, 100_000],
   ['keep = new Set(list);', 'hashing', 50_000, 100_000],
