@@ -25,6 +25,8 @@ export class Loads {
 
   constructor(page: Page) {
     page.on('request', (request) => {
+      // Naming a URL notes its secrets, so that they are hidden wherever the page repeats them.
+      if (request.url().startsWith('http')) urlName(request.url());
       if (request.url().startsWith('http') && !request.url().includes(QUESTION_PATH)) this.requests++;
       if (/^(script|document)$/.test(request.resourceType())) this.scripts.add(request.url());
       // The probe waits for a worker's own script, which is never reported as loaded if it is terminated early.

@@ -1,9 +1,9 @@
 // Every URL that is shown or stored gets its name here.
 import { isPlainChoice, isSecretName, KNOWN_KEY, looksRandom, saysSecret, secretsInSegment } from './secret-shapes.js';
-import { anyOf, REDACTED, secretPattern, spellingsOf, splitUrl } from './url-secrets.js';
+import { REDACTED, replacerOf, secretPattern, spellingsOf, splitUrl } from './url-secrets.js';
 
 /** What is known to be secret stays so for the whole process, since any later text may repeat it. */
-const known = { places: new Map<string, RegExp>(), values: new Set<string>(), pattern: anyOf([]), isStale: false };
+const known = { places: new Map<string, RegExp>(), values: new Set<string>(), hide: replacerOf([]), isStale: false };
 
 /** Takes note of the config's `network.redact`. */
 export function noteSecretPlaces(starts: readonly string[] = []): void {
@@ -34,10 +34,10 @@ export const urlNameFrom = (origin: string, address: string) =>
 
 function hideKnown(text: string): string {
   if (known.isStale) {
-    known.pattern = anyOf([...known.values].flatMap(spellingsOf));
+    known.hide = replacerOf([...known.values].flatMap(spellingsOf));
     known.isStale = false;
   }
-  const hidden = text.replace(known.pattern, REDACTED);
+  const hidden = known.hide(text, () => REDACTED);
   // A long name or message may have been cut in the middle of one.
   return hidden.replace(/(?<![\w-])[\w-]{8,}(?=…|$)/gm, (end) => (isStartOfSecret(end) ? REDACTED : end));
 }
@@ -51,6 +51,8 @@ const END = /(?:[^\s"'`<>\\]*?)(?=(?::\d+){0,2}[.,;:!?)\]}…]*(?:[\s"'`<>\\]|$)
 export const URL_IN_TEXT = new RegExp(`\\b(?:http|ws)s?://${END}`, 'gi');
 /** The query or fragment of a relative URL. In code, `${` begins no value. */
 const PAIRS_IN_TEXT = new RegExp(`[?&#][\\w.%[\\]-]+=(?![$={])${END}`, 'g');
+/** In a URL of any scheme, such as a database's. */
+const LOGIN_IN_TEXT = /(?<=:\/\/)[^\s/@:]*:[^\s/]+@/g;
 const PATH_IN_TEXT = /(?<![\w.:/@-])\.{0,2}\/[\w./@:~+=-]+/g;
 
 /**
@@ -62,7 +64,11 @@ export function hideSecrets(text: string): string {
     path.replace(/[\w-]{12,}(?=(\.\w)?)/g, (part, extension) =>
       saysSecret(part, { isFile: Boolean(extension) }) ? REDACTED : part,
     );
-  const named = text.replace(URL_IN_TEXT, urlName).replace(PAIRS_IN_TEXT, urlName).replace(PATH_IN_TEXT, inPath);
+  const named = text
+    .replace(URL_IN_TEXT, urlName)
+    .replace(LOGIN_IN_TEXT, '')
+    .replace(PAIRS_IN_TEXT, urlName)
+    .replace(PATH_IN_TEXT, inPath);
   return hideKnown(named).replace(KNOWN_KEY, REDACTED);
 }
 

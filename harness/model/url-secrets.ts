@@ -133,10 +133,8 @@ const isDistinctive = (secret: string) =>
 export const spellingsOf = (secret: string): string[] =>
   [...new Set([secret, decoded(secret), encodeURIComponent(decoded(secret))])].filter(isDistinctive);
 
-/** Matches any of the texts, the longest first. */
-export function anyOf(texts: Iterable<string>): RegExp {
-  const escaped = [...texts]
-    .sort((a, b) => b.length - a.length)
-    .map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
-  return new RegExp(escaped.join('|') || '(?!)', 'g');
+/** What replaces any of the secrets in a text, the longest first. One may be too long for a regular expression. */
+export function replacerOf(secrets: Iterable<string>): (text: string, shown: (secret: string) => string) => string {
+  const longestFirst = [...secrets].sort((a, b) => b.length - a.length);
+  return (text, shown) => longestFirst.reduce((rest, secret) => rest.replaceAll(secret, shown), text);
 }

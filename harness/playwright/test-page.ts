@@ -13,7 +13,9 @@ import type { Hold } from '../model/lending.js';
 import type { PlannedCase } from '../model/planned-case.js';
 import { type ProbeSettings, type RealmState, statusSchema } from '../model/protocol.js';
 import { resolveSettings } from '../model/settings.js';
-import { urlName } from '../model/url-names.js';
+import { noteSecrets } from '../model/url-names.js';
+import { secretsInHeaders } from '../model/url-secrets.js';
+import { secretsIn } from '../targets/login.js';
 import { Mailbox } from './mailbox.js';
 import type { Setup } from './setup.js';
 import { siteOf } from './site.js';
@@ -72,6 +74,7 @@ export class TestPage implements Loan {
     await attach();
     if (!this.#hasProbe) await this.#install(counting);
     await this.#openMailbox();
+    await this.#noteLogin();
     const hold: Hold = { seed: this.seed, drawsMeasured: counting?.everyFrame ?? false };
     this.age = Number(await this.call('realm.restart', [hold]));
     // What went wrong before is the test's to judge.
@@ -115,6 +118,19 @@ export class TestPage implements Loan {
     return drawn.length > 0 && drawn.every(({ api }) => api === '2d');
   }
 
+  /** However the test logged in, its cookies and stored credentials must reach no report. */
+  async #noteLogin(): Promise<void> {
+    const { origin, protocol } = new URL(this.page.url());
+    if (!protocol.startsWith('http')) return;
+    const [cookies, { entries }] = await Promise.all([
+      this.original.context().cookies(),
+      this.client.send('DOMStorage.getDOMStorageItems', {
+        storageId: { securityOrigin: origin, isLocalStorage: true },
+      }),
+    ]);
+    noteSecrets([...cookies.map(({ value }) => value), ...secretsIn(Object.fromEntries(entries))]);
+  }
+
   async #openMailbox(): Promise<void> {
     if (!(await this.#mailbox.open())) throw new FramegateError(TOO_LATE);
   }
@@ -128,8 +144,7 @@ export class TestPage implements Loan {
   async #prepare(): Promise<void> {
     const { page, client, setup } = this;
     page.on('close', () => this.#mailbox.close('The page was closed.'));
-    // Naming a URL notes its secrets, so that they are hidden wherever the page repeats them.
-    page.on('request', (request) => request.url().startsWith('http') && urlName(request.url()));
+    this.original.on('request', (request) => noteSecrets(secretsInHeaders(Object.entries(request.headers()))));
     page.on('console', (message) => {
       for (const handle of message.args()) handle.dispose().catch(() => {});
     });

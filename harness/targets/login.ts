@@ -25,7 +25,7 @@ export function noteHeaderSecrets({ headers = {} }: LoginSettings): void {
 }
 
 /** The texts in stored data that may be credentials. Apps keep them in JSON, beside their settings. */
-function secretsIn(data: unknown, name = ''): string[] {
+export function secretsIn(data: unknown, name = ''): string[] {
   if (typeof data !== 'string') return Object.entries(data ?? {}).flatMap(([key, each]) => secretsIn(each, key));
   try {
     return secretsIn(JSON.parse(data), name);

@@ -85,6 +85,12 @@ async function untilReady(server: ServerProcess, url: URL, settings: WebServer, 
   throw new FramegateError(`The server \`${command}\` ${what}. ${endOfLog(server)}\n${remedy}${copy}`);
 }
 
+/** An address or a path is none, as in `AUTH_TOKEN_URL` and `PWD`. */
+const secretsInVariables = (env: NodeJS.ProcessEnv) =>
+  Object.entries(env).flatMap(([name, value = '']) =>
+    isSecretName(name) && !/^https?:\/\//.test(value) && !existsSync(value) ? value : [],
+  );
+
 async function start(settings: WebServer, tree: Tree): Promise<RunningServer> {
   const hasFixedPort = !settings.url.includes('{port}');
   const port = (hasFixedPort && new URL(settings.url).port) || String(await freePort());
@@ -98,10 +104,10 @@ async function start(settings: WebServer, tree: Tree): Promise<RunningServer> {
   const cwd = resolve(tree.root, fill(settings.cwd ?? '.'));
   if (!existsSync(cwd)) throw new FramegateError(`\`webServer.cwd\` is ${settings.cwd}, and there is no such folder.`);
   const own = Object.entries(settings.env ?? {}).map(([name, value]) => [name, fill(value)] as const);
-  noteSecrets(own.flatMap(([name, value]) => (isSecretName(name) && !URL.canParse(value) ? value : [])));
   const inherited = tree.copy?.envIn(cwd) ?? withPackagePrograms(process.env, cwd);
   // Some servers would open the user's browser.
   const env = { ...inherited, BROWSER: 'none', ...Object.fromEntries(own), PORT: port };
+  noteSecrets(secretsInVariables(env));
   tree.signal?.throwIfAborted();
   tree.onProgress?.(`starting the server: ${settings.command}`);
   const server = new ServerProcess(fill(settings.command), { cwd, env });

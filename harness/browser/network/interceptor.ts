@@ -55,8 +55,6 @@ export class Interceptor {
   async attach(page: Page, client: CDPSession): Promise<void> {
     // The first request shows Puppeteer's own session, to which the page's frames and workers attach.
     page.once('request', (request) => this.#follow(request.client));
-    // Naming a URL notes its secrets, so that they are hidden wherever the page repeats them.
-    page.on('request', (request) => request.url().startsWith('http') && urlName(request.url()));
     if (this.#login) await restoreState(page, this.#origin, this.#login);
     await Promise.all([this.#intercept(client), this.#followBrowserWorkers(page)]);
   }

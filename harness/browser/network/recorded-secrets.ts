@@ -6,7 +6,7 @@ import { greatest, group } from 'd3-array';
 import { type Exchange, keyOf, type Reply, type RequestKey, resourceOf } from '../../model/exchange.js';
 import { KNOWN_KEY } from '../../model/secret-shapes.js';
 import { URL_IN_TEXT } from '../../model/url-names.js';
-import { anyOf, decoded, REDACTED, type Secret, spellingsOf, splitUrl } from '../../model/url-secrets.js';
+import { decoded, REDACTED, replacerOf, type Secret, spellingsOf, splitUrl } from '../../model/url-secrets.js';
 
 /** A source map, or other text, within a reply. */
 const EMBEDDED_TEXT = /(data:(?:application\/(?:json|javascript)|text\/)[\w;=-]*;base64,)([A-Za-z\d+/=]+)/g;
@@ -29,22 +29,23 @@ function scrubber(placeholders: ReadonlyMap<string, string>) {
   const spelled = new Map(
     [...placeholders].flatMap(([value, shown]) => spellingsOf(value).map((each) => [each, shown])),
   );
-  const pattern = anyOf(spelled.keys());
+  const hide = replacerOf(spelled.keys());
   const inText = (text: string): string =>
-    text
-      .replace(EMBEDDED_TEXT, (whole, lead: string, base64: string) => {
+    hide(
+      text.replace(EMBEDDED_TEXT, (whole, lead: string, base64: string) => {
         const before = Buffer.from(base64, 'base64').toString('latin1');
         const after = inText(before);
         return after === before ? whole : lead + Buffer.from(after, 'latin1').toString('base64');
-      })
-      .replace(pattern, (secret) => spelled.get(secret) ?? REDACTED);
+      }),
+      (secret) => spelled.get(secret) ?? REDACTED,
+    );
   // The length of a part or of a binary file must not change.
   const padded = (secret: string) =>
     (spelled.get(secret) ?? REDACTED).padEnd(secret.length, '_').slice(0, secret.length);
   const inBody = (reply: Reply) =>
     isText(reply)
       ? Buffer.from(inText(String(reply.body)))
-      : Buffer.from(reply.body.toString('latin1').replace(pattern, padded), 'latin1');
+      : Buffer.from(hide(reply.body.toString('latin1'), padded), 'latin1');
   return { inText, inBody };
 }
 

@@ -7,6 +7,16 @@ it('measures a page that a test drives, again and again, and fails the test on t
     'framegate.config.js': 'export default { frames: { warmup: 2, measure: 4 }, instruments: { heap: false } };',
     'tests/shop.spec.js': `
       import { expect, test } from 'framegate/playwright';
+      test.use({ extraHTTPHeaders: { authorization: 'Bearer in-a-header-0001' } });
+      test('login', async ({ page, frames }) => {
+        await page.goto('/shop');
+        await page.evaluate(() => {
+          document.cookie = 'who=in-a-cookie-0002';
+          localStorage.user = JSON.stringify({ token: 'in-storage-0003' });
+          onpointerdown = () => { throw new Error('in-a-header-0001 in-a-cookie-0002 in-storage-0003'); };
+        });
+        await frames.measure('told', ({ drag }) => drag([5, 5], [6, 6], { frames: 1 }));
+      });
       test('shop', async ({ page, frames }) => {
         await page.goto('/shop');
         const { head } = await frames.measure('one car');
@@ -26,5 +36,7 @@ it('measures a page that a test drives, again and again, and fails the test on t
   const line = project.read('site/shop.js').split('gl.drawArrays')[0].split('\n').length;
   expect(error).toContain(`site/shop.js:${line}`);
   expect(attachments.map(({ name }) => name)).toContain('framegate report');
-  expect(project.result()).toMatchObject({ verdict: 'fail', runner: 'playwright', cases: { length: 3 } });
+  expect(project.result()).toMatchObject({ verdict: 'error', runner: 'playwright', cases: { length: 4 } });
+  expect(tests.login.error).toContain('REDACTED REDACTED REDACTED');
+  expect(JSON.stringify(project.result())).not.toContain('in-a');
 });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { quotation } from '../../../../harness/judge/diagnosis-wording.js';
-import { hideSecrets, urlName } from '../../../../harness/model/url-names.js';
+import { hideSecrets, noteSecrets, urlName } from '../../../../harness/model/url-names.js';
 import { isFormerId, shownId } from '../../../../harness/store/older/case-ids.js';
 
 const CDN = 'https://cdn.example';
@@ -87,3 +87,9 @@ test.each([
 });
 
 test("a scenario's params are no secrets", () => expect(shownId('deferred/pass=shadow')).toBe('deferred/pass=shadow'));
+
+test('hides a secret that is too long for a regular expression, as a saved game in local storage is', () => {
+  const saved = JSON.stringify(Array.from({ length: 20_000 }, (_, at) => at));
+  noteSecrets([saved]);
+  expect(hideSecrets(`It has ${saved}.`)).toBe('It has REDACTED.');
+});

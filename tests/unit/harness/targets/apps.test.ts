@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { configSchema } from '../../../../harness/config/config.js';
 import { looksLikeLogin } from '../../../../harness/model/login.js';
 import { validate } from '../../../../harness/model/validation.js';
@@ -49,6 +49,13 @@ describe('a server that is not ready', () => {
     await expect(open({ command, env: { API_KEY: 'key-of-the-api-1' } })).rejects.toThrow(
       /exited with status 4 before it answered\. Its log ends:\n {2}84 REDACTED\n.*98 REDACTED\n/s,
     );
+  });
+
+  it('hides inherited secrets too, those with a colon, and the login of any URL', async () => {
+    vi.stubEnv('API_TOKEN', 'app12:9f3Kq7Lm2Xv81bQz').stubEnv('STORE', 'postgres://app:Xk39fjq7Lm2@db.test/app');
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const command = 'node -p "[process.env.API_TOKEN, process.env.STORE, process.env.PWD].join(\' \')"';
+    await expect(open({ command })).rejects.toThrow(/ends:\n {2}REDACTED postgres:\/\/db\.test\/app \//);
   });
 
   it('is given up on after its timeout', async () => {
