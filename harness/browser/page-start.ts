@@ -23,6 +23,9 @@ export class DrawsOnlyIn2d extends FramegateError {
     'It drew with WebGL or WebGPU before, and now only in 2D. If its engine fell back to Canvas 2D, find out why with --headed. If that is intended, run with --update.';
 }
 
+/** The page had all the time that it could use. */
+export class NeverStarted extends FramegateError {}
+
 async function runPrepare(session: Session, prepare: NonNullable<PlannedCase['prepare']>): Promise<void> {
   const { tab } = session;
   tab.progress.begin({ doing: 'in `prepare`' });
@@ -85,7 +88,7 @@ export async function startPage(session: Session, timeout: number): Promise<numb
     if (isLate && didStep) throw new FramegateError(tooSlow(session, steps, timeout));
     if (isOver) {
       await refuseWrongScreen(session, false);
-      throw new FramegateError(neverStarted(session));
+      throw new NeverStarted(neverStarted(session));
     }
     didStep = await session.advance();
     if (didStep) tab.progress.addFrame();

@@ -1,5 +1,7 @@
 // Most stories of a Storybook are buttons and forms, which make no case.
+import type { HTTPRequest } from 'puppeteer-core';
 import { STORY_ERROR, shows } from '../browser/landing.js';
+import { NeverStarted } from '../browser/page-start.js';
 import type { Session } from '../browser/session.js';
 import type { Tab } from '../browser/tab.js';
 import { FramegateError } from '../model/errors.js';
@@ -14,28 +16,37 @@ const MOST_NAMED = 5;
 
 export const isStory = ({ kind, params }: PlannedCase) => kind === 'page' && 'story' in params;
 
-async function isSeenBlank({ pool }: Context, planned: PlannedCase, watch?: (tab: Tab) => void): Promise<boolean> {
+/** An answer is not `isSure` if it may be down to chance, as when a story has made a context and not drawn with it. */
+async function lookAt({ pool }: Context, planned: PlannedCase, watch?: (tab: Tab) => void) {
   let isBroken = false;
+  let lacksFile = false;
   const listen = (tab: Tab) => {
     watch?.(tab);
+    const failed = (request: HTTPRequest) => {
+      isBroken ||= /^(document|script)$/.test(request.resourceType());
+      lacksFile = true;
+    };
     tab.page.on('pageerror', () => (isBroken = true));
-    tab.page.on('response', (reply) => {
-      isBroken ||= reply.status() >= 400 && /^(document|script)$/.test(reply.request().resourceType());
-    });
+    tab.page.on('response', (reply) => reply.status() >= 400 && failed(reply.request()));
+    tab.page.on('requestfailed', () => (lacksFile = true));
   };
-  const look = async ({ hasDrawn, tab }: Session) =>
-    !hasDrawn && !isBroken && !(await tab.guard(shows(tab.client, STORY_ERROR)));
+  const look = async ({ hasDrawn, surfaces, tab }: Session, stoppedBy?: FramegateError) => {
+    const hasCanvas = surfaces.length > 0;
+    const mayDraw = isBroken || (hasCanvas && lacksFile) || (stoppedBy && !(stoppedBy instanceof NeverStarted));
+    const isBlank = !hasDrawn && !mayDraw && !(await tab.guard(shows(tab.client, STORY_ERROR)));
+    return { isBlank, isSure: hasDrawn || (isBlank && !hasCanvas) };
+  };
   return pool.counting((browser) => visit(browser, allowingFaults(planned), look, listen));
 }
 
 /** Whether a story runs, and draws nothing. One that is broken may be meant to draw, so counting it must tell why. */
 export async function isBlank(context: Context, planned: PlannedCase): Promise<boolean> {
   const question = ['blank', planned.settings.viewport, String(planned.settled)];
-  const work = (watch?: (tab: Tab) => void) => isSeenBlank(context, planned, watch);
+  const work = (watch?: (tab: Tab) => void) => lookAt(context, planned, watch);
   try {
     const recalled = planned.prepare ? undefined : await context.reuse?.recall(planned.site, question, work);
-    await recalled?.keep();
-    return recalled?.value ?? (await work());
+    if (recalled?.value.isSure) await recalled.keep();
+    return (recalled?.value ?? (await work())).isBlank;
   } catch {
     return false;
   }

@@ -29,7 +29,7 @@ export const allowingFaults = (planned: PlannedCase): PlannedCase => ({
 export function visit<Seen>(
   browser: BrowserSlot,
   planned: PlannedCase,
-  look: (session: Session) => Promise<Seen>,
+  look: (session: Session, stoppedBy?: FramegateError) => Promise<Seen>,
   watch?: (tab: Tab) => void,
 ): Promise<Seen> {
   const brief = {
@@ -41,12 +41,14 @@ export function visit<Seen>(
   };
   const options = { counting: UNCOUNTED, beforeLoad: async ({ tab }: Session) => watch?.(tab) };
   return Session.use(browser, brief, options, async (session) => {
+    let stoppedBy: FramegateError | undefined;
     if (planned.prepare || (await getsCanvas(session))) {
       await session.warmUp().catch((error) => {
         if (!(error instanceof FramegateError)) throw error;
+        stoppedBy = error;
       });
     }
     await session.tab.guard(Promise.resolve());
-    return look(session);
+    return look(session, stoppedBy);
   });
 }

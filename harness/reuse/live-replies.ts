@@ -47,7 +47,7 @@ async function describe(response: HTTPResponse, site: Site): Promise<LiveReply |
   const { accept, range, origin } = request.headers();
   const isPlain = request.method() === 'GET' && Object.keys(request.headers()).every((name) => USUAL.test(name));
   // The address of a page with a login would let a reader of the cache test guesses of the password.
-  if (!isPlain || 'set-cookie' in response.headers() || new URL(site.url).password || site.login) return undefined;
+  if (!isPlain || 'set-cookie' in response.headers() || new URL(site.url).password) return undefined;
   const body = isRedirect(response.status()) ? new Uint8Array() : await response.content();
   const [url, own] = [withoutFragment(response.url()), new URL(site.url).origin];
   return {

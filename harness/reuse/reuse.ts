@@ -77,9 +77,7 @@ export class Reuse {
     this.version = version;
     const variables = Object.entries(process.env).filter(([name]) => BROWSER_VARIABLES.test(name));
     const machine = [PLATFORM, describeMachine().cores, process.version, variables.sort()];
-    // JSON would make every regular expression an empty object.
-    const redacted = project.config.network?.redact?.map(String);
-    const settings = [project.root, project.config.network, redacted, network.mode, pool.gpu, pool.flags];
+    const settings = [project.root, project.config.network, network.mode, pool.gpu, pool.flags];
     this.#conditions = identity
       .then(async (browser) => [browser, browser && (await digestBuild())] as const)
       .then(

@@ -34,7 +34,10 @@ test('each story that draws is a case, and one that draws nothing is left out un
   expect([status, Object.keys(casesOf(project))], stdout).toEqual([0, ['site/story=crate', 'site/story=late']]);
   expect(stdout).toContain('Left out a story that draws nothing: button.');
 
-  project.write(storybook({ crate: 'draw(2)', late: 'throw new Error("Gone")', added: 'draw(1)', thrown: 'null.a' }));
+  const lacking = `painter(addCanvas()); fetch('missing.glb').then(({ ok }) => ok && draw(1))`;
+  project.write(
+    storybook({ crate: 'draw(2)', late: 'throw new Error("Gone")', added: 'draw(1)', thrown: 'null.a', lacking }),
+  );
   await project.framegate('compare', '--base', 'main', '--counts-only');
-  expect(verdicts(project)).toEqual({ crate: 'fail', late: 'error', added: 'new', thrown: 'error' });
+  expect(verdicts(project)).toEqual({ crate: 'fail', late: 'error', added: 'new', thrown: 'error', lacking: 'error' });
 });
