@@ -1,5 +1,7 @@
 // What a page chooses once and pays for in every frame. No call stack of a frame holds the line that chose it.
+
 import * as z from 'zod';
+import { positionSchema } from './position.js';
 
 /** A kind explains the later ones: a higher pixel ratio makes render targets larger too. */
 export const SETTING_KINDS = ['pixel ratio', 'shadow map', 'render target', 'geometry', 'material', 'state'] as const;
@@ -18,7 +20,7 @@ const settingSchema = z.object({
 
 export const settingsReportSchema = z.object({
   settings: z.array(settingSchema),
-  stacks: z.record(z.string(), z.array(z.tuple([z.string(), z.number(), z.number()]))),
+  stacks: z.record(z.string(), z.array(positionSchema)),
 });
 
 export type SceneSetting = z.infer<typeof settingSchema>;

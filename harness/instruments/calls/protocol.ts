@@ -1,5 +1,7 @@
 // What the page half tells Node. Page code imports only the types.
+
 import * as z from 'zod';
+import { positionSchema } from '../../model/position.js';
 import { DETAILS } from './spec.js';
 
 const index = z.number().int().nonnegative();
@@ -9,7 +11,7 @@ const amounts = z.record(z.string(), z.number());
 /** What the tracer of one realm saw, in the coordinates of the served scripts. Page code imports only the type. */
 export const rawTraceSchema = z.object({
   /** Script URL, line and column, both from 1. */
-  positions: z.array(z.tuple([z.string(), z.number(), z.number()])),
+  positions: z.array(positionSchema),
   /** Indices into `positions`, innermost first, without the harness's own frames. */
   stacks: z.array(z.array(index)),
   sites: z.array(z.object({ method: z.string(), stack: index, amounts })),

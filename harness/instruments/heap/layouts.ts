@@ -2,10 +2,11 @@ import { median, sum } from 'd3-array';
 import type { Mark } from '../../browser/instrument.js';
 import type { Session } from '../../browser/session.js';
 import type { Tab } from '../../browser/tab.js';
+import type { Position } from '../../model/position.js';
 import type { LoadOptions } from '../../model/protocol.js';
 import { laterWork, type TimerLog } from '../../model/timer-log.js';
 import type { WorkLog } from '../../model/work.js';
-import { isServed, type Position } from '../../sources/stack-lines.js';
+import { isServed } from '../../sources/stack-lines.js';
 
 interface TraceEvent {
   name?: string;

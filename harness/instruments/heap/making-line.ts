@@ -1,7 +1,8 @@
 import { tokenizer } from 'acorn';
+import type { Position } from '../../model/position.js';
 import type { Site } from '../../model/site.js';
 import { splitLines } from '../../sources/script-text.js';
-import { isServed, type Position } from '../../sources/stack-lines.js';
+import { isServed } from '../../sources/stack-lines.js';
 import type { StackFunction } from './snapshot.js';
 
 const LONGEST_FUNCTION = 50_000;

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { positionSchema } from '../../model/position.js';
 
 /** What only the page can weigh, since V8 does not know its size. */
 const pageWeightsSchema = z.object({ blobs: z.number(), media: z.number(), text: z.number(), modules: z.number() });
@@ -22,7 +23,7 @@ export const pageGrowthSchema = z.array(
     /** Empty where the page does not know the holder. */
     path: z.string(),
     bytes: z.number(),
-    stack: z.array(z.tuple([z.string(), z.number(), z.number()])),
+    stack: z.array(positionSchema),
   }),
 );
 

@@ -1,5 +1,5 @@
 import { greatest, group, sum } from 'd3-array';
-import type { Position } from '../../sources/stack-lines.js';
+import type { Position } from '../../model/position.js';
 import type { PageObjects } from './page-objects.js';
 import { isListenerPart, RetainerPaths } from './retainer-paths.js';
 import type { StackFunction } from './snapshot.js';

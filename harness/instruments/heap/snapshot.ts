@@ -1,4 +1,4 @@
-import type { Position } from '../../sources/stack-lines.js';
+import type { Position } from '../../model/position.js';
 
 type TraceTree = (number | TraceTree)[];
 

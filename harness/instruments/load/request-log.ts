@@ -4,9 +4,9 @@ import { group } from 'd3-array';
 import type { CDPSession, HTTPRequest, Page } from 'puppeteer-core';
 import { UNBIDDEN } from '../../browser/faults.js';
 import { isReusable } from '../../model/exchange.js';
+import type { Position } from '../../model/position.js';
 import { QUESTION_PATH } from '../../model/question.js';
 import type { Site } from '../../model/site.js';
-import type { Position } from '../../sources/stack-lines.js';
 import { textSize } from './text-size.js';
 
 export interface Loaded {

@@ -1,5 +1,7 @@
 // What the page half tells Node. Page code imports only the types.
+
 import * as z from 'zod';
+import { positionSchema } from '../../model/position.js';
 
 /** A realm's running totals. One that has seen no module, and has lost no worker, gives none. */
 export const readingSchema = z
@@ -23,7 +25,7 @@ export const samplesSchema = z.array(
   z.object({
     work: z.enum(['wasmOps', 'wasmBytes']),
     amount: z.number(),
-    stack: z.array(z.tuple([z.string(), z.number(), z.number()])),
+    stack: z.array(positionSchema),
     /** The function that script called, and the one that was running. One without a name has its index. */
     entry: z.string(),
     leaf: z.string(),

@@ -1,3 +1,4 @@
+import type { Position } from '../../model/position.js';
 import { type CallSite, callSites } from './call-sites.js';
 
 /** Deep enough to reach the user's code from inside a node build in a shadow pass. */
@@ -16,7 +17,7 @@ interface Branch {
 
 /** Gives each distinct stack a number. Stack 0 is the empty one. */
 export class StackTable {
-  readonly positions: [url: string, line: number, column: number][] = [];
+  readonly positions: Position[] = [];
   readonly stacks: number[][] = [[]];
   truncated = false;
   private readonly root: Branch = { id: 0, callers: new Map() };
@@ -35,6 +36,10 @@ export class StackTable {
   /** A stack of one position that is in no script, and that Node knows how to read. */
   standIn(url: string): number {
     return this.add([this.positions.push([url, 1, 1]) - 1]);
+  }
+
+  positionsOf(stack: number): Position[] {
+    return (this.stacks[stack] ?? []).map((id) => this.positions[id] as Position);
   }
 
   private find(frames: number[]): number | undefined {

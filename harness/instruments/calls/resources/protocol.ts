@@ -1,6 +1,8 @@
 // What the page half tells Node about textures, buffers and their use. Page code imports only the types.
+
 import * as z from 'zod';
 import { ENGINE_NAMES } from '../../../model/object-names.js';
+import { positionSchema } from '../../../model/position.js';
 
 const index = z.int().nonnegative();
 const sceneObject = z.object({ name: z.string(), named: z.boolean(), path: z.string(), addedBy: z.array(index) });
@@ -51,7 +53,7 @@ export const resourceReportSchema = z.object({
   resources: z.array(resourceSchema),
   /** Draws that one instanced draw could stand for, and how many of them that would save, over all measured frames. */
   alike: z.array(z.object({ saved: z.number(), vertices: z.number(), by: z.array(drawsSchema) })),
-  positions: z.array(z.tuple([z.string(), z.number(), z.number()])),
+  positions: z.array(positionSchema),
   stacks: z.array(z.array(index)),
 });
 

@@ -54,10 +54,9 @@ class SiteTracer {
   }
 
   take(): Sites {
-    const { stacks, positions } = this.#table;
     const sites = [...this.#sites].map(([{ method, stack }, tally]) => ({
       method,
-      stack: (stacks[stack] ?? []).map((id) => positions[id] as (typeof positions)[number]),
+      stack: this.#table.positionsOf(stack),
       tally,
     }));
     this.#sites.clear();

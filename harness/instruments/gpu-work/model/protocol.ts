@@ -1,5 +1,7 @@
 // What the page half and Node say to each other. Page code imports only the types.
+
 import * as z from 'zod';
+import { positionSchema } from '../../../model/position.js';
 import { AMOUNTS } from './amounts.js';
 import type { Weights } from './weights.js';
 
@@ -80,7 +82,7 @@ export const reportSchema = z.object({
   passes: z.array(passSchema),
   charges: z.array(chargeSchema),
   /** Script URL, line and column; and stacks of indices into them, innermost first. */
-  positions: z.array(z.tuple([z.string(), z.number(), z.number()])),
+  positions: z.array(positionSchema),
   stacks: z.array(z.array(index)),
 });
 export type Report = z.infer<typeof reportSchema>;

@@ -2,11 +2,10 @@
 import { after, lookUp, patch, patchSetter } from '../../../page/hooks/patch.js';
 import { DOM_OBJECT_BYTES } from '../spec.js';
 import type { Grown, Kind, Ledger } from './ledger.js';
-import { onNew } from './makers.js';
+import { onNew, PIXEL_BYTES } from './makers.js';
 
 /** About what the browser keeps for a style rule. */
 const RULE_BYTES = 200;
-const PIXEL_BYTES = 4;
 /** Nodes are noted only to find the trees that they are in. */
 const NODE: Kind<Node> = { part: 'text', className: 'text', bytesOf: () => 0 };
 

@@ -41,12 +41,11 @@ export function install({ options }: PageTools): PageInstrument {
     watchCanvases(ledger);
   };
   const byStack = (grown: Grown[]): PageGrowth[] => {
-    const { stacks, positions } = ledger.stacks;
     const merged = new Map<string, PageGrowth>();
     for (const { stack, bytes, ...name } of grown) {
       if (bytes <= 0) continue;
       const key = `${name.className} ${name.path} ${stack}`;
-      const lines = (stacks[stack] ?? []).flatMap((position) => positions.slice(position, position + 1));
+      const lines = ledger.stacks.positionsOf(stack);
       merged.set(key, { ...name, stack: lines, bytes: bytes + (merged.get(key)?.bytes ?? 0) });
     }
     return [...merged.values()];

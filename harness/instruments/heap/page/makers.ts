@@ -1,12 +1,13 @@
 // Hooks on the ways in which a page comes by blobs, sounds, bitmaps and large buffers.
 import { observation } from '../../../page/hooks/observation.js';
 import { after, patch, patchConstructor, patchGetter } from '../../../page/hooks/patch.js';
+import { TYPED_ARRAYS } from '../../../page/hooks/typed-arrays.js';
 import type { Kind, Ledger } from './ledger.js';
 
 type Note = (made: unknown, stack: number) => void;
 type Sized = { width: number; height: number };
 
-const PIXEL_BYTES = 4;
+export const PIXEL_BYTES = 4;
 /** A message is searched this far for blobs and bitmaps. */
 const SEARCH = { depth: 2, values: 32 };
 const { Blob: RealBlob, File: RealFile, AudioBuffer: RealAudioBuffer } = globalThis;
@@ -22,7 +23,6 @@ const pixelKind = (className: string): Kind<Sized> => ({
 const [BITMAP, CANVAS, OFFSCREEN] = [pixelKind('ImageBitmap'), pixelKind('<canvas>'), pixelKind('OffscreenCanvas')];
 const BUFFER: Kind<ArrayBuffer> = { part: 'buffers', className: 'ArrayBuffer', bytesOf: (each) => each.byteLength };
 const LARGE_BUFFER = 32_768;
-const ELEMENTS = ['Int8', 'Uint8', 'Uint8Clamped', 'Int16', 'Uint16', 'Int32', 'Uint32', 'Float32', 'Float64'];
 
 export function onNew(ledger: Ledger, path: string, note: Note): void {
   patchConstructor(path, (make, args) => {
@@ -146,7 +146,7 @@ export function watchBuffers(ledger: Ledger): void {
   const note = (buffer: ArrayBuffer, stack: () => number) => {
     if (buffer.byteLength >= LARGE_BUFFER && !ledger.stackOf(buffer, BUFFER)) ledger.add(buffer, BUFFER, stack());
   };
-  for (const name of ['ArrayBuffer', ...ELEMENTS.map((element) => `${element}Array`)]) {
+  for (const name of ['ArrayBuffer', ...TYPED_ARRAYS]) {
     patchConstructor<ArrayBuffer | ArrayBufferView>(name, (make, args) => {
       const made = make(args);
       // Asking a small array for its buffer would move its elements out of the heap.

@@ -14,8 +14,8 @@ const MEMORY: Kind<WebAssembly.Memory> = {
 };
 /** Noted only to be found again. */
 const SWITCH: Kind<Controls['watched']> = { part: 'modules', className: '', bytesOf: () => 0 };
-/** Go's and AssemblyScript's. Until their collectors run, their garbage would pass for a leak. */
-const COLLECTORS_EXPORTS = ['resume', '__collect'];
+/** Go's, TinyGo's and AssemblyScript's. Until their collectors run, their garbage would pass for a leak. */
+const COLLECTORS_EXPORTS = ['getsp', 'go_scheduler', '__collect'];
 /** Calls are followed until this many blocks have been looked at. Taking a stack is worth some thousands. */
 const EFFORT = { inAll: 5e7, ofAStack: 4000 };
 

@@ -2,22 +2,23 @@
 import { originalOf } from '../../../page/hooks/originals.js';
 import { type Amount, type Cost, type Costs, each, later, none, taking } from './cost.js';
 import { sizeOf } from './sizes.js';
-import { type Weight, weigh } from './weights.js';
+import { NO_WEIGHT, type Weight, weigh } from './weights.js';
 
-const CLONE_NS = { call: 2000, value: 38, object: 380, bulk: 1.5 };
+const CLONE_NS = { call: 2000, value: 38, object: 380, character: 1.5, byte: 0.75 };
+const NO_BULK = { characters: 0, bytes: 0 };
 
-const timeToClone = ({ values, objects, bulk }: Weight) =>
-  values * CLONE_NS.value + objects * CLONE_NS.object + bulk * CLONE_NS.bulk;
+const timeToClone = ({ values, objects, characters, bytes }: Weight) =>
+  values * CLONE_NS.value + objects * CLONE_NS.object + characters * CLONE_NS.character + bytes * CLONE_NS.byte;
 
 /** The receiver's half of a message. It cannot tell which buffers were only transferred, so it leaves out the bulk. */
-export const receiving = (data: object) => timeToClone({ ...weigh(data, new Set()), bulk: 0 }) / 2;
+export const receiving = (data: object) => timeToClone({ ...weigh(data, new Set()), ...NO_BULK }) / 2;
 
 /** A message is written on one thread and read on another, so its sender does a `share` of the work. */
 function cloning(pick: (args: unknown[], result: unknown) => unknown, share: number, call = CLONE_NS.call) {
-  let last: Weight = { values: 0, objects: 0, bulk: 0 };
+  let last: Weight = { ...NO_WEIGHT };
   const ops: Amount = (_, args, result) => {
     last = weigh(pick(args, result), new Set());
-    return last.values + last.bulk;
+    return last.values + last.characters + last.elements;
   };
   const time = () => call + share * timeToClone(last);
   return { on: 'cloning' as const, ops, time, last: () => last };
@@ -29,7 +30,7 @@ const structuredClone: Cost = {
   ops(self, args, result) {
     const ops = clone.ops(self, args, result);
     // What is transferred is not copied.
-    if (args[1]) clone.last().bulk = 0;
+    if (args[1]) Object.assign(clone.last(), NO_BULK);
     return args[1] ? 1 : ops;
   },
   allocations: () => clone.last().objects,

@@ -1,18 +1,18 @@
 // Puts the meter in front of the built-ins.
 import { originalOf, originals } from '../../../page/hooks/originals.js';
 import { disguise, lookUp, patchGetter, patchSetter } from '../../../page/hooks/patch.js';
+import { TYPED_ARRAYS } from '../../../page/hooks/typed-arrays.js';
 import { FREE_STEPS } from '../free-steps.js';
 import { BROWSER_COSTS, CLASSES, FORMATTERS, READS, receiving, WRITES } from './browser-costs.js';
 import { type Cost, type Costs, inner } from './cost.js';
 import { COSTS, JOIN_NS, REGEXP_NS, SET_OR_MAP, TYPED_ARRAY } from './costs.js';
 import { accountFor, type Meter, pageCaller } from './meter.js';
-import { entriesIn, isObject, searchStart, sizeOf, watchProxies } from './sizes.js';
+import { entriesIn, isAnchored, isObject, searchStart, sizeOf, watchProxies } from './sizes.js';
 
 type Callable = (this: unknown, ...args: unknown[]) => unknown;
 type Charger = (wrapper: object, self: unknown, args: unknown[], result: unknown) => void;
 
 const TYPED = Object.getPrototypeOf(Int8Array);
-const TYPED_KINDS = 'Int8 Uint8 Uint8Clamped Int16 Uint16 Int32 Uint32 BigInt64 BigUint64 Float16 Float32 Float64';
 const { apply, construct } = Reflect;
 
 /** One function may go by several names, as `values` does. */
@@ -106,7 +106,7 @@ class BuiltIns {
   }
 
   typedArrays(): void {
-    for (const kind of TYPED_KINDS.split(' ')) this.class(globalThis, `${kind}Array`, TYPED_ARRAY);
+    for (const name of TYPED_ARRAYS) this.class(globalThis, name, TYPED_ARRAY);
     // `slice` and its like are charged themselves, and make their results with this.
     patchGetter('Int8Array.__proto__', Symbol.species, (_, species: object) => originalOf(species));
   }
@@ -134,14 +134,13 @@ class BuiltIns {
   regExps(): void {
     const meter = this.#meter;
     let isNested = false;
-    let scanned = 0;
     const account = accountFor('strings');
     const timeOf = (characters: number) => REGEXP_NS.search + characters * REGEXP_NS.character;
     const nest = (original: Callable) =>
       ({
         nested(this: unknown, ...args: unknown[]) {
           const wasNested = isNested;
-          if (!wasNested) inner.searches = 0;
+          if (!wasNested) inner.searches = inner.scanned = 0;
           isNested = true;
           try {
             return apply(original, this, args);
@@ -152,16 +151,20 @@ class BuiltIns {
       }).nested;
     for (const name of ['match', 'replace', 'replaceAll', 'search', 'split']) replace(String.prototype, name, nest);
     replace(RegExp.prototype, 'test', nest);
-    this.method(RegExp.prototype, 'test', { on: 'strings', ops: () => scanned, time: timeOf });
+    this.method(RegExp.prototype, 'test', { on: 'strings', ops: () => inner.scanned, time: timeOf });
 
     replace(RegExp.prototype, 'exec', (original) => {
       const { exec } = {
         exec(this: unknown, ...args: unknown[]): unknown {
           const { from, isSticky } = searchStart(this);
           const match = apply(original, this, args) as RegExpExecArray | null;
-          scanned = Math.max((match ? match.index + match[0].length : isSticky ? 0 : sizeOf(args[0])) - from, 0);
-          if (isNested) inner.searches++;
-          else if (meter.isOn) meter.charge(exec, account, scanned, match ? 1 : 0, timeOf(scanned));
+          const end = match ? match.index + match[0].length : isSticky || isAnchored(this) ? 0 : sizeOf(args[0]);
+          const scanned = Math.max(end - from, 0);
+          if (isNested) {
+            inner.scanned += scanned;
+            // Only because `exec` is wrapped does `split` try a sticky search at every character.
+            if (match || !isSticky) inner.searches++;
+          } else if (meter.isOn) meter.charge(exec, account, scanned, match ? 1 : 0, timeOf(scanned));
           return match;
         },
       };

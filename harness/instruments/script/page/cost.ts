@@ -21,7 +21,7 @@ export interface Cost {
 export type Costs = Record<string, Record<string, Cost>>;
 
 /** What the latest call of a built-in did inside. */
-export const inner = { comparisons: 0, searches: 0 };
+export const inner = { comparisons: 0, searches: 0, scanned: 0 };
 
 export const none: Amount = () => 0;
 export const ofFirst: Amount = (_, args) => sizeOf(args[0]);

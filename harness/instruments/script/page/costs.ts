@@ -89,6 +89,12 @@ const searching = (ops: Amount, more: Time = () => 0): Cost => ({
   time: (size, self, args, result) =>
     30 + size * REGEXP_NS.character + inner.searches * REGEXP_NS.search + more(size, self, args, result),
 });
+const scanned: Amount = () => inner.scanned;
+/** With a limit, it stops at its last piece. */
+const splitting: Amount = (self, args, pieces) =>
+  sizeOf(pieces) === args[1]
+    ? (pieces as unknown[]).reduce((sum: number, piece) => sum + sizeOf(piece), 0)
+    : sizeOf(self);
 const filled: Amount = (self, args) => span(sizeOf(self), args[1], args[2]);
 
 function searches(on: ScriptClass, time: Time): Record<string, Cost> {
@@ -188,9 +194,9 @@ export const COSTS: Costs = {
     ...searches('strings', (size) => 10 + size * 0.3),
     ...each('repeat padStart padEnd toLowerCase toUpperCase normalize', text(ofLarger, 0.33, 30)),
     ...each('replace replaceAll', searching(ofLarger)),
-    search: searching(ofSelf),
-    match: { ...searching(ofSelf), allocations: ifFound },
-    split: making(searching(ofSelf, (_, __, ___, pieces) => 60 + sizeOf(pieces) * 30)),
+    search: searching(scanned),
+    match: { ...searching(scanned), allocations: ifFound },
+    split: making(searching(splitting, (_, __, ___, pieces) => 60 + sizeOf(pieces) * 30)),
     // With options it makes a collator each time.
     localeCompare: { on: 'intl', ops: ofSelf, time: (_, __, args) => (args[2] ? 5300 : 8) },
   },

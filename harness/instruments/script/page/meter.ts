@@ -12,10 +12,12 @@ const GOLDEN_RATIO = 0.618033988749895;
 const { round } = Math;
 const inMicrotask = queueMicrotask.bind(globalThis);
 
+/** Built-ins that call each other have frames too, but no lines. */
+const callerOf = (wrapper: object) => callSites(wrapper, 4).find((each) => each.getLineNumber());
+
 /** The line that called `wrapper`, unless it is the harness's or Puppeteer's. */
 export function pageCaller(wrapper: object): CallSite | undefined {
-  // Built-ins that call each other have frames too.
-  const site = callSites(wrapper, 4).find((each) => each.getLineNumber());
+  const site = callerOf(wrapper);
   return site && !isHarness(site) ? site : undefined;
 }
 
@@ -99,7 +101,12 @@ export class Meter {
   /** The probe's own calls never come here, but those of a Puppeteer evaluation do. */
   charge(wrapper: object, account: Account, ops: number, objects: number, nanoseconds: number): void {
     if (ops + objects + nanoseconds === 0) return;
-    if ((!this.#isPageRunning || ops >= LARGE) && !pageCaller(wrapper)) return;
+    if ((!this.#isPageRunning || ops >= LARGE) && !pageCaller(wrapper)) {
+      // In `.then(JSON.parse)` it has no caller at all.
+      if (ops >= LARGE && !callerOf(wrapper))
+        addTo(this.total, { ...account, isLater: true }, ops, objects, nanoseconds);
+      return;
+    }
     if (!this.#isPageRunning) inMicrotask(this.#forgetCaller);
     this.#isPageRunning = true;
     this.add(wrapper, account, ops, objects, nanoseconds);

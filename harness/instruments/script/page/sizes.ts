@@ -15,7 +15,10 @@ const TYPED = getPrototypeOf(Int8Array).prototype;
 const typedKind = reader<string | undefined>(TYPED, Symbol.toStringTag);
 const typedLength = reader<number>(TYPED, 'length');
 const viewLength = reader<number>(DataView.prototype, 'byteLength');
+const viewBuffer = reader<ArrayBuffer>(DataView.prototype, 'buffer');
 const isGlobal = reader<boolean>(RegExp.prototype, 'global');
+const isMultiline = reader<boolean>(RegExp.prototype, 'multiline');
+const sourceOf = reader<string>(RegExp.prototype, 'source');
 const isSticky = reader<boolean>(RegExp.prototype, 'sticky');
 export const bufferOf = reader<ArrayBuffer>(TYPED, 'buffer');
 
@@ -49,6 +52,8 @@ export function sizeOf(given: unknown): number {
   return isBuffer ? (value as ArrayBuffer).byteLength : 0;
 }
 
+export const bufferBehind = (view: ArrayBufferView) => (typedKind(view) ? bufferOf(view) : viewBuffer(view));
+
 /** For a `Map` or a `Set`. */
 export const entriesIn = ({ prototype }: { prototype: object }) => reader<number>(prototype, 'size');
 
@@ -66,4 +71,20 @@ export function searchStart(pattern: unknown): { from: number; isSticky: boolean
   const sticky = isSticky(pattern);
   const from = sticky || isGlobal(pattern) ? (pattern as RegExp).lastIndex : 0;
   return { from: typeof from === 'number' ? from || 0 : 0, isSticky: sticky };
+}
+
+/** Whether a regular expression can match only at the start of a text: it begins with `^`, and has no alternative to that. */
+export function isAnchored(pattern: unknown): boolean {
+  const source = sourceOf(pattern);
+  if (source[0] !== '^' || isMultiline(pattern)) return false;
+  let [depth, isInClass] = [0, false];
+  for (let at = 1; at < source.length; at++) {
+    const character = source[at];
+    if (character === '\\') at++;
+    else if (character === '[' || character === ']') isInClass = character === '[';
+    else if (isInClass) continue;
+    else if (character === '|' && depth === 0) return false;
+    else if (character === '(' || character === ')') depth += character === '(' ? 1 : -1;
+  }
+  return true;
 }

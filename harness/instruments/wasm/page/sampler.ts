@@ -90,10 +90,9 @@ export class Sampler {
   take(isLast: boolean): Sample[] {
     for (const settler of this.#settlers) settler.deref()?.(isLast ? NEVER : 0);
     this.#isOver = isLast;
-    const { stacks, positions } = this.stacks;
     const samples = [...this.#samples.values()].map(({ stack, ...sample }) => ({
       ...sample,
-      stack: (stacks[stack] ?? []).flatMap((position) => positions.slice(position, position + 1)),
+      stack: this.stacks.positionsOf(stack),
     }));
     this.#samples.clear();
     this.#total = 0;

@@ -17,12 +17,22 @@ const LINES = [
   ['keep = { ...own };', 'copying', 10, 50],
   ['table[own.prefix + source] = 1;', 'strings', 15_000, 25_000],
   ['{ const key = own.prefix + own.prefix; table[key] = 1; }', 'strings', 50, 100],
+  ['keep = source.split(/\\r?\\n/);', 'strings', 40_000, 41_000],
+  ['keep = /^y|z/.test(source);', 'strings', 40_000, 41_000],
+  ['keep = source.search(/y/);', 'strings', 40_000, 41_000],
   ['keep = floats[own.first + own.first];', 'strings', 0, 0],
   ['keep = JSON.stringify(source);', 'json', 200_000, 400_000],
   ['list.toSorted((a, b) => Math.cos(a * a) - Math.cos(b * b));', 'sorting', 500_000, 800_000],
   ['ordered.sort((a, b) => a - b);', 'sorting', 59_000, 61_000],
   ['keep = structuredClone(list);', 'cloning', 100_000, 150_000],
   ['port.postMessage(watched);', 'cloning', 2000, 3000],
+  ['port.postMessage([floats.subarray(0, 1), floats.subarray(1, 2)]);', 'cloning', 4000, 4300],
+  [
+    '{ const view = new DataView(new ArrayBuffer(1e5)); port.postMessage(view, [view.buffer]); }',
+    'cloning',
+    2000,
+    2300,
+  ],
   ["keep = new Intl.DateTimeFormat('de');", 'intl', 50_000, 100_000],
   ['keep = formatter.format(1);', 'intl', 500, 700],
   ["document.body.style.left = '1px';", 'dom', 300, 600],
@@ -67,4 +77,20 @@ test('says what earlier releases counted, for their baselines', () => {
   const added = counts.measurement.metrics['frame.scriptOps'] - counts.uncharged['frame.scriptOps'];
   // The key's characters, the spread's keys, the union's entries, and `Intl`.
   expect(added).toBeGreaterThan(100_000 + 3000 + 6000 + 84_000 - 100);
+});
+
+test('counts a built-in that a promise calls as one that the page calls', async () => {
+  const parsing = (parse) => `Promise.resolve('[' + '1,'.repeat(50000) + '1]').then(${parse}); loop(() => paint());`;
+  const pages = await countPages({ given: parsing('JSON.parse'), called: parsing('(t) => JSON.parse(t)') }, ['script']);
+  expect(pages.called.measurement.work.startup.json).toBeGreaterThan(0);
+  expect(pages.given.measurement.work.startup.json).toBe(pages.called.measurement.work.startup.json);
+  const ops = ({ measurement, uncharged }) => measurement.metrics['startup.scriptOps'] - uncharged['startup.scriptOps'];
+  expect(ops(pages.given)).toBe(100_003);
+});
+
+test('charges a search that stops early only for what it went through', async () => {
+  const page = `const text = 'row\\n' + 'x'.repeat(100000);
+    loop(() => { globalThis.kept = [text.split('\\n', 1), /^(y|[|]z)/.test(text), text.match(/^r/), text.search(/w/)]; paint(); });`;
+  const { strings } = (await countPages({ page }, ['script'])).page.measurement.work.frame;
+  expect(strings * UNIT_NS.strings).toBeCloseTo(120 + 45 + 75 + 75 + 7 * 0.4, 0);
 });
