@@ -75,7 +75,7 @@ function acceptingSteps(run: Run, command: string): Step[] {
   if (run.cases.some((each) => each.verdict === 'new')) {
     return [{ when: 'To record the baselines that later runs are judged by', command: update(command, []).trim() }];
   }
-  const improved = run.cases.filter((each) => findingsIn(each, 'improved').length > 0);
+  const improved = run.cases.filter((each) => !each.recorded && findingsIn(each, 'improved').length > 0);
   return improved.length > 0 ? [{ when: 'To keep the gain', command: update(command, improved) }] : [];
 }
 

@@ -177,6 +177,8 @@ const caseSchema = z.object({
   error: z.string().optional(),
   /** The head's counts were not taken again, since the page would be sent the same bytes as in an earlier run. */
   reused: z.boolean().optional(),
+  /** This run made the head the new baseline. `base` is the one that it replaced. */
+  recorded: z.boolean().optional(),
   head: measurementSchema.optional(),
   /** The other side in `compare`; in `run`, the baseline with this machine's recorded times. */
   base: measurementSchema.optional(),

@@ -95,5 +95,5 @@ export async function measureCase(lent: TestPage, request: Request): Promise<Cas
   await baselines.update(baselines.pathOf(adapter, file), new Map([[planned.id, entry]]));
   const note = `Its baseline was recorded in baselines/playwright/${adapter}/. Commit it.`;
   const verdict = judged.verdict === 'new' ? 'pass' : judged.verdict;
-  return withNotes({ ...judged, verdict }, ...describeAccepted([judged]), note);
+  return withNotes({ ...judged, verdict, recorded: true }, ...describeAccepted([judged]), note);
 }

@@ -56,7 +56,10 @@ export async function record(
   const moved = await moveToTodaysIds(baselines, { ...context.folders, root: context.project.root }, recorded);
   for (const [path, changes] of countFiles) await baselines.update(path, changes);
   for (const [path, changes] of timeFiles) await updateTimes(path, environment, changes);
-  for (const judged of recorded) if (judged.verdict === 'new') judged.verdict = 'pass';
+  for (const judged of recorded) {
+    judged.recorded = true;
+    if (judged.verdict === 'new') judged.verdict = 'pass';
+  }
   return [
     ...describeAccepted(recorded),
     ...(recorded.length > 0 ? [`Recorded ${plural(recorded.length, 'baseline')} in baselines/. Commit them.`] : []),

@@ -38,11 +38,13 @@ it('shows a count once when every variant has the same', () => {
   expect(report(sampleRun(cases))).toMatch(/frame\.draws +\(all\) +15 +50 +100 +500\n +time\.frame/);
 });
 
-it('suggests --update after a fall', () => {
+it('suggests --update after a fall, unless that is what ran', () => {
   const findings = [{ kind: 'count', fails: false, metric: 'frame.draws', message: 'It fell.', base: 9, head: 1 }];
   const text = report(sampleRun([sampleCase('a', { 'frame.draws': 1 }, { findings })]));
   expect(text).toContain('Improved\n  a\n    frame.draws 9 → 1\n');
   expect(text).toContain('To keep the gain: npm run bench -- --update --filter a');
+  const updated = sampleRun([sampleCase('a', { 'frame.draws': 1 }, { findings, recorded: true })]);
+  expect(report(updated)).not.toContain('--update');
 });
 
 it('continues a table below when the terminal is narrow', () => {

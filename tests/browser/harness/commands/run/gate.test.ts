@@ -61,6 +61,7 @@ test('a rise fails until it is recorded, and an unchanged case rewrites nothing'
   expect(project.read(BASELINE)).toBe(before);
 
   expect((await count(project, '--update', '--filter', 'n=3')).status).toBe(0);
+  expect(casesOf(project)['row/n=3'].recorded).toBe(true);
   expect((await count(project, '--ci')).status).toBe(0);
 });
 
