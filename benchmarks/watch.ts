@@ -9,7 +9,7 @@ import { median } from 'simple-statistics';
 import { readResult } from '../harness/store/results.js';
 import { PACKAGE_ROOT } from '../harness/system/bundles.js';
 import { within } from './bare.js';
-import { bytesOfProcess, bytesOfTree } from './tree-memory.js';
+import { bytesOfTree, dataBytes } from './tree-memory.js';
 import { BINARY, type Figure, inSeconds, secondsFor, type Workbench } from './workbench.js';
 
 const SOURCE = 'src/boats.js';
@@ -95,7 +95,7 @@ export async function watchMemory(bench: Workbench): Promise<Figure[]> {
     while (own.length < saves) {
       await save(own.length % 3 === 1 ? 'fail' : 'pass');
       await delay(PAUSE_MS);
-      const [node, all] = [await bytesOfProcess(pid), await bytesOfTree(pid)];
+      const [node, all] = [await dataBytes(pid), await bytesOfTree(pid, dataBytes)];
       own.push(node);
       others.push(all - node);
     }
