@@ -176,6 +176,11 @@ export class Tab {
     this.#deadline.refresh();
   }
 
+  /** For what an instrument has started, and a lent page must not be left with. */
+  onClose(undo: () => unknown): void {
+    this.#undo.push(undo);
+  }
+
   async close(): Promise<void> {
     clearTimeout(this.#deadline);
     clearInterval(this.#reporter);

@@ -75,7 +75,7 @@ export async function recordLayouts(session: Session, { causes }: LoadOptions) {
   const counts = { firstFrame: 0, warm: 0, end: 0 };
   let frames = 0;
   let tracedFrom: number | undefined;
-  let forced: ForcedLayout[] = [];
+  let forced: ForcedLayout[] | undefined;
   const steps: number[] = [];
   let latest = { layouts: 0, version: 0, step: 0 };
   const version = () => sum(session.status.realms, ({ documentVersion }) => documentVersion);
@@ -102,12 +102,14 @@ export async function recordLayouts(session: Session, { causes }: LoadOptions) {
       const mayStart = causes && tracedFrom === undefined && (at === 'warm' || at === 'frame');
       if (mayStart && (planned.action || (await countLayouts(tab)) > counts.firstFrame)) {
         tracedFrom = frames;
+        // A browser has one trace, and a reading that fails does not reach its end.
+        tab.onClose(() => forced ?? tab.client.send('Tracing.end').catch(() => {}));
         await tab.guard(tab.client.send('Tracing.start', { traceConfig: TRACE, transferMode: 'ReportEvents' }));
       }
     },
     beforeTimers: recount,
     afterStep,
     bursts: (timers?: TimerLog) => burstsOf(counts.warm, steps, frames, timers),
-    read: () => ({ layouts: (counts.end - counts.warm) / frames, forced }),
+    read: () => ({ layouts: (counts.end - counts.warm) / frames, forced: forced ?? [] }),
   };
 }

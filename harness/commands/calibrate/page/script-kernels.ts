@@ -56,7 +56,7 @@ export const SCRIPT_KERNELS: Kernel[] = [
   },
   {
     name: 'testing every pair',
-    work: { plainOps: 200_000 },
+    work: { plainOps: 210_000 },
     start() {
       const places = list(100, (index) => ({ x: Math.sin(index), y: Math.cos(index), z: index / 99 }));
       const gap = (a: Place, b: Place) => Math.abs(a.x - b.x) + Math.abs(a.y - b.y) + Math.abs(a.z - b.z);
