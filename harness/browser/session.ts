@@ -183,6 +183,11 @@ export class Session {
     return frames;
   }
 
+  /** Tells the page whether the debugger may stop it in the frames that follow. */
+  async expectPauses(mayPause: boolean): Promise<void> {
+    await this.tab.call(z.unknown(), 'realm.expectPauses', mayPause);
+  }
+
   /** Waits, with the clock held, for the real work under way, and lets the browser paint. */
   async settle(): Promise<void> {
     await this.#update('settle', 'always');

@@ -2,7 +2,16 @@ import type { Paint, RealmState } from '../model/protocol.js';
 import type { Realm } from './realm.js';
 
 export type Command =
-  'tick' | 'settle' | 'finish' | 'gpuTimes' | 'ask' | 'glErrors' | 'dropEnded' | 'tickFreely' | 'restart';
+  | 'tick'
+  | 'settle'
+  | 'finish'
+  | 'gpuTimes'
+  | 'ask'
+  | 'glErrors'
+  | 'expectPauses'
+  | 'dropEnded'
+  | 'tickFreely'
+  | 'restart';
 export type Send = (command: Command, args: unknown[]) => Promise<unknown>;
 type Reply<Name extends Command> = Awaited<ReturnType<Realm[Name]>>;
 

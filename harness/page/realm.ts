@@ -29,6 +29,7 @@ import { Display } from './settling/display.js';
 import { OrderedDelivery } from './settling/ordered-delivery.js';
 import { PendingWork } from './settling/pending-work.js';
 import { skipUnseenDraws } from './skipping/index.js';
+import { handOutStandIns } from './skipping/webgpu/stand-ins.js';
 import { type GpuTime, type GpuTimer, installGpuTimer } from './timers/gpu-timer.js';
 import { HandlerTime } from './timers/handler-time.js';
 
@@ -108,7 +109,8 @@ export class Realm {
     const drawListeners: DrawListener[] = [];
     if (counting) {
       hideBorrowedExtensions();
-      if (!counting.everyFrame) skipUnseenDraws(this.#pixels, pending);
+      if (counting.everyFrame) handOutStandIns(this.#pixels);
+      else skipUnseenDraws(this.#pixels, pending);
       const engines = new Engines(this.#activity, counting);
       this.#engines = engines;
       if (engines.objects) this.#instruments.set(SETTINGS, engines.objects.settings);
@@ -223,6 +225,11 @@ export class Realm {
     await nextTask();
     const others = await Promise.all(this.children.map((child) => child.call('glErrors')));
     return [...codes.flatMap((code) => GL_ERRORS[code] ?? []), ...others.flatMap((each) => each ?? [])];
+  }
+
+  async expectPauses(mayPause: boolean): Promise<void> {
+    this.#pixels.mayPause = mayPause;
+    await Promise.all(this.children.map((child) => child.call('expectPauses', mayPause)));
   }
 
   /** Before a scenario is set up again, only to be weighed. */

@@ -119,7 +119,11 @@ export async function record(session: Session, options: LoadOptions): Promise<Re
       await cutIfAny();
       const all = cuts.length > artifact.end + 1 ? await recording() : artifact;
       const sites = sitesIn(artifact.frame.executions, artifact.frames);
-      const sizes = sites.length > 0 && (await readSizes(all.threads, sites, () => later.frames(1)));
+      const runFrame = async () => {
+        await session.expectPauses(true);
+        await later.frames(1).finally(() => session.expectPauses(false));
+      };
+      const sizes = sites.length > 0 && (await readSizes(all.threads, sites, runFrame));
       await tab.guard(isLent ? main.watchScripts() : main.stop());
       return { ...artifact, scripts: all.scripts, timers, ...(sizes && { sizes }) };
     },

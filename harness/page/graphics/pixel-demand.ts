@@ -15,7 +15,9 @@ export class PixelDemand {
   isCanvasRequired = true;
   /** Nothing more is looked at, so even a first draw is skipped. On SwiftShader, that spares compiling its pipeline. */
   isOver = false;
-  /** What each WebGL or WebGPU canvas holds, in a load that skips draws. */
+  /** The debugger may stop in mid-frame. The browser then presents, which destroys a WebGPU canvas's texture. */
+  mayPause = false;
+  /** What each WebGL or WebGPU canvas holds, where that is followed. */
   readonly canvases = new WeakMap<Canvas, { staleSince: number }>();
   #missed = { first: NEVER, last: NEVER };
 

@@ -12,7 +12,8 @@ import { addCanvasTexture } from './images.js';
 const standIns = new WeakSet<object>();
 export const isStandIn = (texture: object): boolean => standIns.has(texture);
 
-export function handOutStandIns(pixels: PixelDemand, flowOf: (device: GPUDevice) => ImageFlow): void {
+/** Without `flowOf`, nothing is skipped, and only a frame that may pause gets one. */
+export function handOutStandIns(pixels: PixelDemand, flowOf?: (device: GPUDevice) => ImageFlow): void {
   /** What each context has handed out in `frame`. */
   const current = new Map<GPUCanvasContext, GPUTexture>();
   let frame = pixels.frame;
@@ -28,6 +29,8 @@ export function handOutStandIns(pixels: PixelDemand, flowOf: (device: GPUDevice)
   };
   /** The canvas lacks even what was really drawn to a stand-in. */
   const markStale = () => {
+    // No load could do better, and nothing is measured in such a frame.
+    if (pixels.mayPause) return;
     for (const [{ canvas }, texture] of current) {
       const contents = canvasContents(canvas, pixels);
       if (isStandIn(texture)) contents.staleSince = Math.min(contents.staleSince, frame);
@@ -40,7 +43,8 @@ export function handOutStandIns(pixels: PixelDemand, flowOf: (device: GPUDevice)
     if (known?.width === width && known.height === height) return isStandIn(known) ? known : undefined;
     expire(context);
     const { device, ...format } = configurations.get(context) ?? {};
-    if (!device || !flowOf(device).canSkip([canvasContents(context.canvas, pixels)])) return undefined;
+    if (!device) return undefined;
+    if (!pixels.mayPause && !flowOf?.(device).canSkip([canvasContents(context.canvas, pixels)])) return undefined;
     const texture = originalsOf(device).createTexture({ ...format, size: [width, height] } as GPUTextureDescriptor);
     standIns.add(texture);
     return texture;
