@@ -46,16 +46,20 @@ function conclusion({ steps, suspects, commit, change, whole, doubt }: Found, me
 export function bisectCommand(): Command {
   const command = new Command('bisect')
     .description('find the commit or published version at which a metric grew')
-    .argument('<target>', 'a page or a scenario; of several cases, the one whose metric grew most is followed')
+    .argument(
+      '[target]',
+      "a page or a scenario (default: the config's); of several cases, the one whose metric grew most is followed",
+    )
     .requiredOption('--base <revision>', 'the good end: a git ref, or npm:PACKAGE@VERSION')
     .option('--head <revision>', 'the bad end (default: HEAD)')
     .requiredOption('--metric <name>', 'a cost, a count or a time, such as cost.gpu, frame.draws or time.cpu');
   return unlisted(withSharedFlags(withTimingFlags(command)), '--shard', '--counts-only')
     .addHelpText('after', EXAMPLES)
-    .action(async (target: string, { tables, ...flags }: BisectOptions & PrintFlags) => {
+    .action(async (target: string | undefined, { tables, ...flags }: BisectOptions & PrintFlags) => {
       if ('shard' in flags) command.error('A bisect cannot be sharded. Choose a case with --filter.');
-      const { run, found } = await bisect({ ...flags, targets: [target], onProgress: printProgress });
-      printRun(run, { ...flags, tables, command: compareLine([target], { ...flags, ...run.sides }) });
+      const targets = target === undefined ? [] : [target];
+      const { run, found } = await bisect({ ...flags, targets, onProgress: printProgress });
+      printRun(run, { ...flags, tables, command: compareLine(targets, { ...flags, ...run.sides }) });
       if (found) console.log(conclusion(found, flags.metric).map(plainLine).join('\n'));
       process.exitCode = found?.suspects.length === 1 && !found.doubt ? EXIT_STATUS.pass : EXIT_STATUS.error;
     });
