@@ -19,6 +19,8 @@ export interface PoolOptions {
 
 export const DEFAULT_TIMEOUT_SECONDS = 180;
 const MAX_BROWSERS = 4;
+/** A browser's GPU process keeps about a megabyte for each page that it has shown. */
+const RUNS_OF_A_BROWSER = 10;
 
 /** One browser process, started when first needed and again after it has died or hung. */
 export class BrowserSlot {
@@ -80,6 +82,7 @@ export class BrowserPool {
   readonly #timer: BrowserSlot;
   /** One counting browser, which serves run after run. */
   #kept: BrowserSlot | undefined;
+  #rests = 0;
 
   private constructor(
     executable: string,
@@ -122,8 +125,10 @@ export class BrowserPool {
   async rest(): Promise<void> {
     const kept = this.#kept;
     this.#free.sort((a, b) => Number(a === kept) - Number(b === kept));
+    const isDue = ++this.#rests % RUNS_OF_A_BROWSER === 0;
+    const closing = [...this.#counters, this.#timer].map((slot) => (slot !== kept || isDue) && slot.reset());
     kept?.get().catch(() => kept.reset());
-    await Promise.all([...this.#counters, this.#timer].map((slot) => slot !== kept && slot.reset()));
+    await Promise.all(closing);
   }
 
   /** Runs `work` when a browser is free, with that browser to itself. */
