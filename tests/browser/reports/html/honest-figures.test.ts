@@ -81,5 +81,6 @@ it.each([390, 800])('cuts off no figure or interval at %i px, in folds too', asy
   };
   expect(await cutOff()).toEqual([]);
   await page.click('#cases .id');
+  await page.waitForSelector('#cases', { hidden: true });
   expect(await cutOff()).toEqual([]);
 });
