@@ -2,8 +2,6 @@ import type { SiteCause } from '../model/causes.js';
 import type { Position } from '../model/position.js';
 import type { Located, SourceResolver } from './source-maps.js';
 
-/** In a served script. The line and the column count from 1. */
-
 /** Whether a position is in one of the page's scripts, and not in the harness's or the browser's. */
 export const isServed = ([url]: Position) => /^(https?|blob):/.test(url);
 

@@ -101,11 +101,11 @@ export class Meter {
   /** The probe's own calls never come here, but those of a Puppeteer evaluation do. */
   charge(wrapper: object, account: Account, ops: number, objects: number, nanoseconds: number): void {
     if (ops + objects + nanoseconds === 0) return;
-    if ((!this.#isPageRunning || ops >= LARGE) && !pageCaller(wrapper)) {
+    if (!this.#isPageRunning || ops >= LARGE) {
+      const caller = callerOf(wrapper);
       // In `.then(JSON.parse)` it has no caller at all.
-      if (ops >= LARGE && !callerOf(wrapper))
-        addTo(this.total, { ...account, isLater: true }, ops, objects, nanoseconds);
-      return;
+      if (!caller && ops >= LARGE) addTo(this.total, { ...account, isLater: true }, ops, objects, nanoseconds);
+      if (!caller || isHarness(caller)) return;
     }
     if (!this.#isPageRunning) inMicrotask(this.#forgetCaller);
     this.#isPageRunning = true;
