@@ -1,6 +1,6 @@
 // How long a real app waits for its first baseline, and for a later verdict.
 import { cp, symlink } from 'node:fs/promises';
-import { basename, join, relative, resolve } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import { loadConfig } from '../harness/targets/config-file.js';
 import { within } from './bare.js';
 import { type Figure, inSeconds, Workbench } from './workbench.js';
@@ -23,7 +23,7 @@ async function copyApp(app: string, bench: Workbench): Promise<void> {
 export async function apps({ folder, gpu, apps }: Workbench): Promise<Figure[]> {
   if (apps.length === 0) return [{ what: 'Real apps', measured: 'none was given with `--app`' }];
   const figures: Figure[] = [];
-  for (const [index, app] of apps.map((path) => resolve(process.env.INIT_CWD ?? '.', path)).entries()) {
+  for (const [index, app] of apps.entries()) {
     const bench = new Workbench(join(folder, `app-${index}`), { gpu });
     await copyApp(app, bench);
     // A first baseline has no shaders cached.

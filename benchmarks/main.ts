@@ -10,6 +10,7 @@ import { tableHead, tableRow } from '../reports/markdown.js';
 import { apps } from './apps.js';
 import { blame } from './blame.js';
 import { causes } from './causes.js';
+import { countingWasm, TRUST } from './engines.js';
 import { estimates } from './estimates.js';
 import { everyday } from './everyday.js';
 import { fitWeights } from './fit-weights.js';
@@ -19,6 +20,7 @@ import { planted } from './planted.js';
 import { measureTime, unchangedSuite } from './playwright.js';
 import { reportSize } from './report-size.js';
 import { reusedPage, reusedSuite } from './reuse.js';
+import { samples } from './samples.js';
 import { scaling } from './scaling.js';
 import { scriptModel } from './script-model.js';
 import { setUpApps, setUpPage } from './set-up.js';
@@ -35,7 +37,6 @@ import {
   heavierShader,
   tenPercent,
 } from './verdicts.js';
-import { countingWasm, konvaRepeats, rapierRepeats } from './wasm-and-canvas.js';
 import { saveToVerdict, watchMemory } from './watch.js';
 import { type Figure, Workbench } from './workbench.js';
 
@@ -67,8 +68,8 @@ const BENCHMARKS: Record<string, (bench: Workbench) => Promise<Figure[]>> = {
   tests: testTime('test', 300),
   metering,
   wasm: countingWasm,
-  'rapier-repeats': rapierRepeats,
-  'konva-repeats': konvaRepeats,
+  ...TRUST,
+  samples,
   weights: fitWeights,
   estimates: estimates('held-out'),
   'tuning-estimates': estimates('tuning'),

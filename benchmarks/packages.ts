@@ -5,6 +5,15 @@ import { Cache } from '../harness/revisions/cache.js';
 import { installPublished } from '../harness/revisions/published.js';
 import { PACKAGE_ROOT } from '../harness/system/bundles.js';
 
+/** The releases that the pages are written for. */
+export const THREE = { three: '0.188.0' };
+export const PIXI = { 'pixi.js': '8.23.0' };
+export const BABYLON = { '@babylonjs/core': '9.37.1' };
+export const PLAYCANVAS = { playcanvas: '2.24.3' };
+export const MAPLIBRE = { 'maplibre-gl': '6.22.0' };
+export const KONVA = { konva: '10.14.0' };
+export const FIBER = { '@react-three/fiber': '9.8.2', react: '19.3.1', 'react-dom': '19.3.1', ...THREE };
+
 /** It keeps its entries until this process ends. */
 const cache = new Cache();
 

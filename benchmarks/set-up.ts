@@ -1,9 +1,8 @@
 // How long a new user waits from `init` to a first baseline, with no edit to the config.
 import { cp, symlink } from 'node:fs/promises';
-import { basename, join, relative, resolve } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import { $ } from 'zx';
 import { buildProject } from '../harness/pipeline/build.js';
-import { PACKAGE_ROOT } from '../harness/system/bundles.js';
 import { loadProject } from '../harness/targets/project.js';
 import { within } from './bare.js';
 import { BINARY, type Figure, inSeconds, secondsFor, Workbench } from './workbench.js';
@@ -39,7 +38,7 @@ export async function setUpPage(bench: Workbench): Promise<Figure[]> {
 export async function setUpApps({ folder, gpu, apps }: Workbench): Promise<Figure[]> {
   if (apps.length === 0) return [{ what: 'Setting real apps up', measured: 'none was given with `--app`' }];
   const figures: Figure[] = [];
-  for (const [index, app] of apps.map((path) => resolve(process.env.INIT_CWD ?? PACKAGE_ROOT, path)).entries()) {
+  for (const [index, app] of apps.entries()) {
     const bench = new Workbench(join(folder, `app-${index}`), { gpu });
     await cp(app, bench.folder, { recursive: true, filter: (path) => !LEFT_OUT.test(relative(app, path)) });
     await symlink(join(app, 'node_modules'), join(bench.folder, 'node_modules'), 'junction');

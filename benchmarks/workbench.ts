@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 import { $ } from 'zx';
@@ -42,6 +42,8 @@ interface Launch {
   reuses?: boolean;
   /** Weighing takes some CPU time, so it is only done where it is the figure. */
   weighsBrowser?: boolean;
+  /** Whether a case that cannot be measured is a figure, and not the benchmark's end. */
+  countsErrors?: boolean;
 }
 
 export const BINARY = join(PACKAGE_ROOT, 'dist', 'harness', 'cli', 'main.js');
@@ -76,7 +78,7 @@ export class Workbench {
     this.folder = folder;
     this.gpu = gpu;
     this.runs = runs;
-    this.apps = app;
+    this.apps = app.map((path) => resolve(process.env.INIT_CWD ?? '.', path));
   }
 
   /** The variable that gives a run a cache which no other benchmark has filled. */
@@ -128,7 +130,8 @@ export class Workbench {
     const peak = launch.weighsBrowser && child.pid ? await peakOfTree(child.pid, ended) : Number.NaN;
     const { said, seconds } = await ended;
     const run = existsSync(result) ? await readResult(result) : undefined;
-    if (!run || run.verdict === 'error') throw new Error(`framegate ${args.join(' ')} could not measure:\n${said}`);
+    if (!run || (run.verdict === 'error' && !launch.countsErrors))
+      throw new Error(`framegate ${args.join(' ')} could not measure:\n${said}`);
     const own = Number(await readFile(memory, 'utf8'));
     return { run, seconds, megabytes: own / 1e6, withBrowser: Math.max(own, peak) / 1e6 };
   }

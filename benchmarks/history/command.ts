@@ -1,11 +1,12 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { seconds } from '../../harness/cli/flags.js';
 import { chooseDevice } from '../../harness/costs/chosen-device.js';
 import { loadInstruments } from '../../harness/instruments/selection.js';
 import { FramegateError } from '../../harness/model/errors.js';
 import { plural } from '../../harness/model/format.js';
+import type { Gpu } from '../../harness/model/result.js';
 import { commitsBetween, findRepository, resolveCommit } from '../../harness/revisions/repository.js';
 import { isWithin } from '../../harness/system/paths.js';
 import { writeStored } from '../../harness/system/stored-file.js';
@@ -22,7 +23,9 @@ interface Flags {
   folder: string;
   base: string;
   head: string;
+  gpu: Gpu;
   budget?: number;
+  clock?: number;
   rejudge?: boolean;
 }
 
@@ -31,7 +34,7 @@ async function claimFolder(out: string, settings: object): Promise<void> {
   const [file, text] = [resolve(out, 'replay.json'), JSON.stringify(settings)];
   if (!existsSync(file)) return writeStored(file, text);
   if (readFileSync(file, 'utf8') !== text)
-    throw new FramegateError(`${out} holds a replay of another config or base. Delete it, or give another --out.`);
+    throw new FramegateError(`${out} holds a replay of another config, base or GPU. Delete it, or give another --out.`);
 }
 
 async function replayHistory(path: string, flags: Flags): Promise<void> {
@@ -45,10 +48,10 @@ async function replayHistory(path: string, flags: Flags): Promise<void> {
   const head = await resolveCommit(repository, flags.head);
   const base = await resolveCommit(repository, flags.base.startsWith('~') ? head + flags.base : flags.base);
   const commits = await commitsBetween(repository, base, head);
-  await claimFolder(out, { base, folder: flags.folder, config: readFileSync(config, 'utf8') });
+  await claimFolder(out, { base, folder: flags.folder, gpu: flags.gpu, config: readFileSync(config, 'utf8') });
 
   const deadline = flags.rejudge ? 0 : Date.now() + (flags.budget ?? Number.POSITIVE_INFINITY) * 1000;
-  const saved = replay({ repository, folder: flags.folder, config }, commits, out, deadline);
+  const saved = replay({ repository, folder: flags.folder, config }, commits, { ...flags, out, deadline });
   const labels = readLabels();
   const steps: Step[] = [];
   for await (const step of flags.rejudge ? rejudge(saved, settings, { instruments, device }) : saved) {
@@ -73,5 +76,7 @@ export const historyCommand = () =>
     .option('--base <ref>', 'the commit of the first baseline; ~N is N commits before the head', '~20')
     .option('--head <ref>', 'the last commit', 'HEAD')
     .option('--budget <seconds>', 'begin no further commit after this long', seconds)
+    .addOption(new Option('--gpu <kind>').choices(['swiftshader', 'hardware']).default('swiftshader'))
+    .option('--clock <seconds>', 'also time each commit against its parent, for this long a case', seconds)
     .option('--rejudge', "measure nothing, and judge the saved counts with today's prices and thresholds")
     .action(replayHistory);

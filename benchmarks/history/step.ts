@@ -12,6 +12,19 @@ export const stepSchema = z.object({
   served: z.string().optional(),
   /** Its counts became the baseline. */
   isRecorded: z.boolean(),
+  /** With `--clock`: each time of each case, against the parent's. */
+  clock: z
+    .array(
+      z.object({
+        id: z.string(),
+        metric: z.string(),
+        before: z.number(),
+        after: z.number(),
+        ratio: z.number(),
+        isSlower: z.boolean(),
+      }),
+    )
+    .optional(),
 });
 
 /** What happened at one commit. */

@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
+import { serveTiles } from '../../../benchmarks/tile-server.js';
+import { afterFile } from '../../support/cleanup.js';
 import { createProject } from '../../support/project.js';
-import { BABYLON, FIBER, PLAYCANVAS, withEngine } from '../installs.js';
+import { BABYLON, FIBER, KONVA, MAPLIBRE, PLAYCANVAS, withEngine } from '../installs.js';
 import { REGRESSIONS } from '../regressions/cases.js';
-import { serveTiles } from './tile-server.js';
 
 const page = (path) => new URL(`pages/${path}`, import.meta.url);
 const own = (name, entry, packages) => ({ name, folder: page(name), entry, packages });
@@ -22,7 +23,7 @@ export const APPS = [
   own('babylon', 'page.js', BABYLON),
   own('playcanvas', 'page.js', PLAYCANVAS),
   own('phaser', 'page.js', { phaser: '4.3.0' }),
-  { ...own('konva', 'page.js', { konva: '10.14.0' }), claims: drawsIn2d },
+  { ...own('konva', 'page.js', KONVA), claims: drawsIn2d },
   { ...own('chart', 'page.js', { 'chart.js': '4.6.4' }), claims: drawsIn2d },
   own('fiber', 'page.jsx', FIBER),
   {
@@ -38,7 +39,7 @@ export const APPS = [
     },
   },
   {
-    ...own('map', 'page.js', { 'maplibre-gl': '6.22.0' }),
+    ...own('map', 'page.js', MAPLIBRE),
     claims: (cases) => ({
       ...onDemand(cases),
       'the zoom fills the tile cache': perFrame(cases.action, 'bytesKept') > 0,
@@ -65,9 +66,11 @@ export const APPS = [
 
 /** A project that measures one app, for this many frames after as many. */
 export async function projectOf({ name, folder, entry, packages }, frames) {
+  const tiles = await serveTiles();
+  afterFile(tiles.close);
   const project = createProject({
     'framegate.config.js': readFileSync(page('framegate.config.js')),
-    'app.json': JSON.stringify({ name, entry, frames, tiles: await serveTiles() }),
+    'app.json': JSON.stringify({ name, entry, frames, tiles: tiles.origin }),
   });
   return withEngine(project, packages, folder);
 }

@@ -1,9 +1,9 @@
 import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 import { PNG } from 'pngjs';
-import { afterFile } from '../../support/cleanup.js';
 
 const LONGEST_DELAY_MS = 120;
 const SIDE = 128;
@@ -36,8 +36,8 @@ function vectorTile(seed: number): Buffer {
   return Buffer.from(bytesField(3, [...numberField(15, 2), ...name, ...features, ...numberField(5, EXTENT)]));
 }
 
-/** Serves tiles at `/{z}/{x}/{y}.png` and `.pbf` on the loopback address, each after a random delay, and gives the origin. */
-export async function serveTiles() {
+/** Serves tiles at `/{z}/{x}/{y}.png` and `.pbf` on the loopback address, each after a random delay. */
+export async function serveTiles(): Promise<{ origin: string; close: () => void }> {
   const server = createServer(async (request, response) => {
     const [, z, x, y, format] = /^\/(\d+)\/(\d+)\/(\d+)\.(png|pbf)$/.exec(request.url ?? '') ?? [];
     await delay(randomInt(LONGEST_DELAY_MS));
@@ -45,6 +45,6 @@ export async function serveTiles() {
     response.end(format && (format === 'png' ? rasterTile : vectorTile)(Number(z) + 3 * Number(x) + 7 * Number(y)));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  afterFile(() => server.close().closeAllConnections());
-  return `http://127.0.0.1:${server.address().port}`;
+  const { port } = server.address() as AddressInfo;
+  return { origin: `http://127.0.0.1:${port}`, close: () => server.close().closeAllConnections() };
 }
