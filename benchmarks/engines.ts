@@ -56,6 +56,7 @@ export async function countingWasm(bench: Workbench): Promise<Figure[]> {
 /** Records a baseline, and gives the runs that it then gates. Every core is busy in the second half of them. */
 async function gateUnchanged(bench: Workbench, engine: Engine): Promise<Run[]> {
   await copyPage(bench, engine);
+  // Tiles are not recorded, so they arrive in another order in each run.
   const tiles = await serveTiles();
   try {
     const targets = [{ target: engine.entry ?? 'page.js', ready: engine.ready }];
@@ -64,7 +65,7 @@ async function gateUnchanged(bench: Workbench, engine: Engine): Promise<Run[]> {
     const runs: Run[] = [];
     const gateUpTo = async (count: number) => {
       while (runs.length < count)
-        runs.push((await bench.framegate(['run', '--counts-only', '--ci'], { countsErrors: true })).run);
+        runs.push((await bench.framegate(['run', '--counts-only'], { countsErrors: true })).run);
     };
     const count = bench.runs ?? 20;
     await gateUpTo(count / 2);
@@ -77,7 +78,7 @@ async function gateUnchanged(bench: Workbench, engine: Engine): Promise<Run[]> {
 
 async function trust(bench: Workbench, name: string, engine: Engine): Promise<Figure[]> {
   const runs = await gateUnchanged(bench, engine);
-  const red = runs.filter(({ verdict }) => verdict !== 'pass');
+  const red = runs.filter(({ cases }) => cases[0]?.verdict !== 'pass');
   for (const { error, cases } of red) {
     const failures = cases.flatMap(({ findings }) => findings.flatMap(({ fails, message }) => (fails ? message : [])));
     console.error(`  ${name}: ${error ?? cases[0]?.error ?? failures.join(' ')}`);
