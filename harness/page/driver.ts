@@ -1,5 +1,6 @@
 import type { Paint, ProbeSettings, Status, StepOptions } from '../model/protocol.js';
 import type { Params } from '../model/result.js';
+import { addChild, Child, sendTo } from './child.js';
 import { real } from './hooks/real.js';
 import { openMailbox } from './mailbox.js';
 import type { Realm } from './realm.js';
@@ -24,6 +25,13 @@ export class Driver {
     this.realm = realm;
     this.#settings = settings;
     this.mailbox = settings.isLent && globalThis.top === globalThis.self ? openMailbox(this) : undefined;
+  }
+
+  /** The child is made by this window's code, since no promise of a frame that has gone settles any more. */
+  addFrame(realm: Realm): Child {
+    const child = new Child(sendTo(realm));
+    addChild(this.realm, child);
+    return child;
   }
 
   setup(params: Params): Promise<Status> {

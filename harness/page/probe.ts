@@ -1,6 +1,5 @@
 // Runs in every window, frame and worker, before the page's first script.
 import type { ProbeSettings } from '../model/protocol.js';
-import { addChild, Child, sendTo } from './child.js';
 import { Driver } from './driver.js';
 import { hideHarnessFrames } from './hooks/call-sites.js';
 import type { PageHalf } from './instrument.js';
@@ -34,16 +33,15 @@ function install(halves: Record<string, PageHalf>): Realm {
   return realm;
 }
 
-function joinParent(host: Realm, halves: Record<string, PageHalf>): void {
+function joinParent(host: Driver, halves: Record<string, PageHalf>): void {
   // A frame keeps its window, and so its probe, when it leaves its first empty document.
   const realm = globalThis.__framegate?.realm ?? install(halves);
-  const child = new Child(sendTo(realm));
+  const child = host.addFrame(realm);
   const leave = () => {
-    host.pending.lostWorkers += countLiveWorkers();
+    host.realm.pending.lostWorkers += countLiveWorkers();
     child.leave();
   };
   addEventListener('pagehide', leave, { once: true });
-  addChild(host, child);
 }
 
 /** The build calls this with the page half of each instrument, by its id. */
@@ -51,7 +49,7 @@ export function installProbe(halves: Record<string, PageHalf>): void {
   if (typeof document === 'undefined' || parent === window) {
     install(halves);
   } else {
-    const host = parentDriver()?.realm;
+    const host = parentDriver();
     if (host) joinParent(host, halves);
   }
 }

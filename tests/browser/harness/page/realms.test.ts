@@ -31,6 +31,9 @@ const GPU_WORKER = `
     })();
   };`;
 
+const ADD_FRAME = `const addFrame = (src = '') =>
+  document.body.appendChild(Object.assign(document.createElement('iframe'), { src }));`;
+
 const PAGES = {
   'two.js': pageScript('const other = painter(addCanvas()); loop(() => { paint(1); other.paint(2); });'),
   'throwaway.js': pageScript(`
@@ -43,6 +46,12 @@ const PAGES = {
     gl.getParameter(gl.getExtension('WEBGL_debug_renderer_info').UNMASKED_RENDERER_WEBGL);
     loop(() => paint(1));`),
   'framed.html': '<iframe src="inner.html"></iframe><iframe src="inner.html?again"></iframe>',
+  'reloaded.js': pageScript(`${ADD_FRAME} addFrame().contentDocument.location.reload(); loop(() => paint(1));`),
+  'removed.js': pageScript(`${ADD_FRAME} loop(() => { addFrame().remove(); paint(1); });`),
+  'navigated.js': pageScript(`${ADD_FRAME}
+    const frame = addFrame('inner.html');
+    frame.addEventListener('load', () => { frame.src = 'inner.html?again'; }, { once: true });
+    loop(() => paint(1));`),
   'worker.js': viaWorker('drawing-worker.ts'),
   'told.js': viaWorker('told-worker.js', "loop(() => worker.postMessage('draw'));"),
   'gpu.js': viaWorker('gpu-worker.js'),
@@ -91,6 +100,9 @@ test.each([
   ['throwaway', 'webgl2', 1],
   ['caveat', 'webgl2', 1],
   ['framed', 'webgl2', 4],
+  ['reloaded', 'webgl2', 1],
+  ['removed', 'webgl2', 1],
+  ['navigated', 'webgl2', 3],
   ['worker', 'webgl2', 3],
   ['told', 'webgl2', 2],
   ['gpu', 'webgpu', 1],
