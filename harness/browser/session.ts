@@ -1,28 +1,18 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import * as z from 'zod';
 import { FramegateError } from '../model/errors.js';
 import { type Activity, FrameLog } from '../model/frame-log.js';
 import type { PlannedCase } from '../model/planned-case.js';
-import {
-  type FrameTimes,
-  type Paint,
-  type ProbeSettings,
-  type RealmState,
-  type Status,
-  type StepOptions,
-  statusSchema,
-} from '../model/protocol.js';
-import type { Gpu, Params } from '../model/result.js';
-import { allows } from '../model/settings.js';
+import type { FrameTimes, ProbeSettings, RealmState, Status, StepOptions } from '../model/protocol.js';
+import type { Gpu } from '../model/result.js';
 import { validate } from '../model/validation.js';
 import { playAction } from './action.js';
-import { softwareCaveat, verifyAdapter } from './adapter.js';
-import { glFault, gpuFault } from './faults.js';
+import { softwareCaveat } from './adapter.js';
+import { glFault } from './faults.js';
 import { explainFailure } from './landing.js';
 import { startPage } from './page-start.js';
 import type { BrowserSlot } from './pool.js';
+import { Settler } from './settler.js';
 import { Tab } from './tab.js';
-import { holds } from './user-code.js';
 
 export interface SessionOptions {
   /** Without it the load is for timing, and has no instrument in it. */
@@ -30,18 +20,10 @@ export interface SessionOptions {
   beforeLoad?(session: Session): Promise<void>;
 }
 
-const POLL_MS = 10;
-const MAX_SETTLE_ROUNDS = 200;
-const SETTLE_PATIENCE_MS = 20_000;
-const NEVER_SETTLED =
-  "The page's `settled` condition stayed false. The clock is held meanwhile, so it must not wait for a timer or a frame.";
-
 /** The frame driver: one load of one case, stepped frame by frame, with real work settled in between. */
 export class Session {
   readonly tab: Tab;
   readonly planned: PlannedCase;
-  /** The page's state after the last step. */
-  status: Status = { realms: [], waiting: false };
   /** What each frame since the start of warm-up did. */
   readonly frames = new FrameLog();
   /** Whether a scenario's `dispose` has run since its last set-up. */
@@ -51,10 +33,9 @@ export class Session {
   readonly #options: SessionOptions;
   readonly gpu: Gpu;
   readonly #timeout: number;
-  readonly #settlePatienceMs: number;
+  readonly #settler: Settler;
   /** The handlers' time that earlier frames have taken. */
   #handled = { cpu: 0, frame: 0 };
-  #isTearingDown = false;
   /** Draws in 2D say what the page is doing only until it draws with WebGL or WebGPU. */
   #draws2d = 0;
 
@@ -63,7 +44,7 @@ export class Session {
     this.planned = planned;
     this.#options = options;
     this.gpu = slot.settings.gpu;
-    this.#settlePatienceMs = Math.min(SETTLE_PATIENCE_MS, (slot.timeout * 1000) / 2);
+    this.#settler = new Settler(this.tab, slot, planned);
     this.#timeout = slot.timeout;
   }
 
@@ -72,8 +53,8 @@ export class Session {
     const session = new Session(slot, planned, options);
     try {
       await session.tab.open(options.counting, async () => options.beforeLoad?.(session));
-      await session.#update('settle', planned.kind === 'page' ? 'always' : 'never');
-      await session.#untilIdle();
+      await session.#settler.send('settle', planned.kind === 'page' ? 'always' : 'never');
+      await session.#settler.untilIdle();
       return session;
     } catch (error) {
       await session.tab.close();
@@ -102,6 +83,11 @@ export class Session {
     return explainFailure(error, this.tab, this.planned.site);
   }
 
+  /** The page's state after the last step. */
+  get status(): Status {
+    return this.#settler.status;
+  }
+
   get surfaces() {
     return this.status.realms.flatMap(({ surfaces }) => surfaces);
   }
@@ -118,8 +104,8 @@ export class Session {
   /** Sets a scenario's scene up, for the first time or again after `dispose`. */
   async setUp(): Promise<void> {
     this.isDisposed = false;
-    await this.#update('setup', this.planned.params);
-    await this.#untilIdle();
+    await this.#settler.send('setup', this.planned.params);
+    await this.#settler.untilIdle();
   }
 
   /** Sets the scene up, or brings the page to its first draw, and runs the warm-up frames. */
@@ -131,7 +117,7 @@ export class Session {
       await this.setUp();
     } else {
       done = await startPage(this, this.#timeout);
-      await this.#untilSettled();
+      await this.#settler.untilSettled();
       this.#takeHandlerTime();
     }
     const after = this.planned.action ? 0 : settings.measure;
@@ -163,9 +149,9 @@ export class Session {
     };
     // Stacks make a frame several times slower than the page's own work does.
     if (this.#options.counting?.causes) this.tab.renewDeadline();
-    const { times } = await this.#update('step', options);
-    await this.#untilIdle();
-    await this.#untilSettled();
+    const { times } = await this.#settler.send('step', options);
+    await this.#settler.untilIdle();
+    await this.#settler.untilSettled();
     this.tab.progress.addFrame();
     this.frames.add(this.#activity());
     const { cpu, frame } = this.#takeHandlerTime();
@@ -190,22 +176,27 @@ export class Session {
 
   /** Waits, with the clock held, for the real work under way, and lets the browser paint. */
   async settle(): Promise<void> {
-    await this.#update('settle', 'always');
+    await this.#settler.send('settle', 'always');
+  }
+
+  /** Lets time pass, and says whether the clock took a step. */
+  advance(): Promise<boolean> {
+    return this.#settler.advance();
   }
 
   /** Waits until the page has handled the input sent so far. The browser keeps some of it back until it next paints. */
   async takeInput(): Promise<void> {
-    await this.#update('settle', this.#options.counting ? 'always' : 'never');
-    await this.#untilSettled();
+    await this.#settler.send('settle', this.#options.counting ? 'always' : 'never');
+    await this.#settler.untilSettled();
   }
 
   /** Disposes of a scenario's scene. Resolves to whether it has a `dispose`. */
   async dispose(): Promise<boolean> {
-    this.#isTearingDown = true;
+    this.#settler.mayLoseContext = true;
     const hasDispose = await this.tab.call(z.boolean(), 'scenario.dispose');
     this.isDisposed = this.hasBeenDisposed = hasDispose;
-    await this.#update('settle', 'never');
-    await this.#untilIdle();
+    await this.#settler.send('settle', 'never');
+    await this.#settler.untilIdle();
     return hasDispose;
   }
 
@@ -234,27 +225,9 @@ export class Session {
   /** Collects the errors that the GPU process has not yet reported. */
   async inspect(): Promise<void> {
     const [code] = await this.tab.call(z.array(z.string()), 'realm.glErrors');
-    await this.#update('settle', 'never');
+    await this.#settler.send('settle', 'never');
     if (code !== undefined && !this.tab.loggedGlError) this.tab.report(glFault(`getError gave ${code}`));
     await this.tab.guard(Promise.resolve());
-  }
-
-  async #update(...[method, argument]: ['settle', Paint] | ['step', StepOptions] | ['setup', Params]): Promise<Status> {
-    const first = await this.tab.call(statusSchema, method, argument);
-    this.status = first;
-    for (let round = 0; round < MAX_SETTLE_ROUNDS && (await this.tab.guard(this.tab.loads.idle())); round++) {
-      this.status = await this.tab.call(statusSchema, 'settle', 'always');
-    }
-    for (const message of this.status.realms.flatMap(({ gpuErrors }) => gpuErrors)) this.tab.report(gpuFault(message));
-    for (const surface of this.surfaces.filter(({ drawn }) => drawn)) {
-      if (surface.api !== '2d') verifyAdapter(this.gpu, surface);
-      if (surface.lost === undefined || this.#isTearingDown || allows(this.planned.settings, 'context-loss')) continue;
-      this.tab.report({
-        text: surface.lost,
-        remedy: "Look for too much memory or too long a draw. If it is on purpose, set `allow: 'context-loss'`.",
-      });
-    }
-    return first;
   }
 
   #activity(): Activity {
@@ -279,36 +252,5 @@ export class Session {
     const total = (part: 'cpu' | 'frame') => this.status.realms.reduce((sum, { handlers }) => sum + handlers[part], 0);
     this.#handled = { cpu: total('cpu'), frame: total('frame') };
     return { cpu: this.#handled.cpu - before.cpu, frame: this.#handled.frame - before.frame };
-  }
-
-  /** Steps the clock if anything waits for it, and says whether it did. Otherwise time stands, and real time passes. */
-  async advance(): Promise<boolean> {
-    const isScheduled = this.status.realms.some(({ scheduled }) => scheduled);
-    if (isScheduled) {
-      await this.#update('step', { scene: false, paint: 'ifNeeded', timed: false, mayBeLast: false });
-    } else {
-      await delay(POLL_MS);
-      await this.settle();
-    }
-    return isScheduled;
-  }
-
-  async #untilIdle(): Promise<void> {
-    while (this.status.waiting) await this.advance();
-  }
-
-  /** Holds the clock until the page's own `settled` condition is true. */
-  async #untilSettled(): Promise<void> {
-    const { settled } = this.planned;
-    if (settled === undefined) return;
-    const deadline = performance.now() + this.#settlePatienceMs;
-    let hasWaited = false;
-    for (; !(await holds(this.tab, settled)); hasWaited = true) {
-      if (performance.now() > deadline) throw new FramegateError(NEVER_SETTLED);
-      await delay(POLL_MS);
-      await this.#update('settle', 'never');
-    }
-    // What made it true may have come after the last look at the page.
-    await this.#update('settle', hasWaited ? 'always' : 'never');
   }
 }

@@ -27,7 +27,7 @@ export class Driver {
     this.mailbox = settings.isLent && globalThis.top === globalThis.self ? openMailbox(this) : undefined;
   }
 
-  /** The child is made by this window's code, since no promise of a frame that has gone settles any more. */
+  /** The child is made by this window's code, since the promises of a frame that has navigated never settle. */
   addFrame(realm: Realm): Child {
     const child = new Child(sendTo(realm));
     addChild(this.realm, child);
