@@ -40,44 +40,51 @@ import {
 import { saveToVerdict, watchMemory } from './watch.js';
 import { type Figure, Workbench } from './workbench.js';
 
-const BENCHMARKS: Record<string, (bench: Workbench) => Promise<Figure[]>> = {
+type Benchmarks = Record<string, (bench: Workbench) => Promise<Figure[]>>;
+
+/** What runs when none is named. Together they must take less than an hour on two cores. */
+const USUAL: Benchmarks = {
+  overhead,
+  'slow-page': slowPage,
+  update,
   suite: countedSuite,
+  'unit-tests': testTime('test:unit', 30),
+  'large-bundle': largeBundle,
+  tachometer: againstTachometer,
+  apps,
+  'reused-page': reusedPage,
+  save: saveToVerdict,
+  blame,
+  'set-up': setUpPage,
+  playwright: measureTime,
+  wasm: countingWasm,
+  'many-objects': manyObjects,
+  everyday,
+  'script-model': scriptModel,
+  'reused-suite': reusedSuite,
+};
+
+const BENCHMARKS: Benchmarks = {
+  ...USUAL,
   'timed-suite': timedSuite,
   unchanged,
   repeatability,
   planted,
-  everyday,
-  overhead,
-  'slow-page': slowPage,
-  update,
-  'reused-page': reusedPage,
-  'reused-suite': reusedSuite,
-  save: saveToVerdict,
   'watch-memory': watchMemory,
-  apps,
-  'set-up': setUpPage,
   'set-up-apps': setUpApps,
-  playwright: measureTime,
   'playwright-idle': unchangedSuite(false),
   'playwright-busy': unchangedSuite(true),
   causes,
-  blame,
-  'large-bundle': largeBundle,
-  'many-objects': manyObjects,
-  'unit-tests': testTime('test:unit', 30),
   tests: testTime('test', 300),
   metering,
-  wasm: countingWasm,
   ...TRUST,
   samples,
   weights: fitWeights,
   estimates: estimates('held-out'),
   'tuning-estimates': estimates('tuning'),
-  'script-model': scriptModel,
   scaling,
   report: reportSize,
   spector: againstSpector,
-  tachometer: againstTachometer,
   'ten-percent': tenPercent,
   script: heavierScript,
   shader: heavierShader,
@@ -93,10 +100,12 @@ function repeats(text: string): number {
 }
 
 const program = new Command('npm run bench:self --')
-  .addArgument(new Argument('[benchmarks...]', 'default: all, which takes hours').choices(Object.keys(BENCHMARKS)))
+  .addArgument(
+    new Argument('[benchmarks...]', `default: ${Object.keys(USUAL).join(', ')}`).choices(Object.keys(BENCHMARKS)),
+  )
   .addOption(new Option('--gpu <kind>').choices(['swiftshader', 'hardware']).default('swiftshader'))
   .option('--runs <count>', "instead of each benchmark's own repeats; fewer than a target asks for miss it", repeats)
-  .option('--app <folder>', 'for `apps`: a built app with its framegate config; repeatable', collect)
+  .option('--app <folder>', 'a built app with its framegate config, or a set of samples; repeatable', collect)
   .parse();
 
 const { cpu, cores } = describeMachine();
@@ -105,8 +114,9 @@ console.log(
 );
 const folder = await realpath(await mkdtemp(join(tmpdir(), 'framegate-bench-self-')));
 try {
+  const names = program.args.length > 0 ? program.args : Object.keys(USUAL);
   for (const [name, measure] of Object.entries(BENCHMARKS)) {
-    if (program.args.length > 0 && !program.args.includes(name)) continue;
+    if (!names.includes(name)) continue;
     const figures = await measure(new Workbench(join(folder, name), program.opts())).catch((error): Figure[] => {
       console.error(messageOf(error));
       return [{ what: name, measured: 'not measured', met: false }];

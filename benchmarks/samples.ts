@@ -63,6 +63,7 @@ async function measureSet(bench: Workbench, set: string): Promise<Figure[]> {
   const pages = (await glob('*/**/*.html', { cwd: set })).sort();
   const running = await pagesThatRun(bench, pages);
   const gate = async (names: string[], flag: string) => {
+    if (names.length === 0) return { cases: [], seconds: 0 };
     const targets = names.map((name) => ({ name, target: 'site', path: `/${name}` }));
     await bench.write('framegate.config.mjs', `export default ${JSON.stringify({ targets })};`);
     const { run, seconds } = await bench.framegate(['run', '--counts-only', flag], { countsErrors: true });
@@ -78,7 +79,7 @@ async function measureSet(bench: Workbench, set: string): Promise<Figure[]> {
       what: `${basename(set)}: pages that run in a plain browser, and are measured`,
       measured: `${measured.length} of ${running.length}, in ${inSeconds(first.seconds)}; ${pages.length - running.length} more do not run`,
       target: 'all',
-      met: measured.length === running.length,
+      met: measured.length > 0 && measured.length === running.length,
     },
     {
       what: `${basename(set)}: those that pass on their baselines`,

@@ -9,10 +9,10 @@ const GROWER = [
   [7, 9, 2, 1, 103, 0, 0, 1, 109, 2, 0, 10, 8, 1, 6, 0, 65, 1, 64, 0, 11],
 ].flat();
 
-/** `take(n)` hands out the next n bytes of a memory that never grows, and `peek` only reads. */
+/** `take(n)` hands out the next n bytes of a memory that never grows, and `peek` only reads. Go has a `resume` too. */
 const BUMPER = assemble(`(memory (export "memory") 200) (global $top (mut i32) (i32.const 1024))
   (func (export "take") (param i32) (global.set $top (i32.add (global.get $top) (local.get 0))) (i32.store (global.get $top) (i32.const 1)))
-  (func (export "peek") (result i32) (i32.load (global.get $top)))`);
+  (func (export "peek") (export "resume") (result i32) (i32.load (global.get $top)))`);
 
 const FILES = {
   'painter.js': PAINTER,
