@@ -35,6 +35,7 @@ export class BrowserSlot {
   /** With one, every load is of that page as it stands, and no browser is started. */
   loan: Loan | undefined;
   #browser: Promise<Browser> | undefined;
+  #isClosed = false;
 
   constructor(settings: LaunchSettings, timeout: number) {
     this.settings = settings;
@@ -43,6 +44,8 @@ export class BrowserSlot {
 
   async get(): Promise<Browser> {
     if (this.#browser && !(await this.#browser).connected) await this.reset();
+    // Nothing would close a browser that work left behind had started, and it would keep the process alive.
+    if (this.#isClosed) throw new FramegateError('The run has ended, and its browsers are closed.');
     this.#browser ??= launchBrowser(this.settings);
     return this.#browser;
   }
@@ -68,6 +71,11 @@ export class BrowserSlot {
     this.#browser = undefined;
     await browser?.then(closeBrowser, () => {});
   }
+
+  close(): Promise<void> {
+    this.#isClosed = true;
+    return this.reset();
+  }
 }
 
 /** The browsers of one run. Counts do not depend on load, so several are taken at once; times are taken alone. */
@@ -83,6 +91,7 @@ export class BrowserPool {
   /** One counting browser, which serves run after run. */
   #kept: BrowserSlot | undefined;
   #rests = 0;
+  #runSignal: AbortSignal | undefined;
 
   private constructor(
     executable: string,
@@ -118,7 +127,7 @@ export class BrowserPool {
   /** For a pool that outlasts its runs: `signal` cancels the work of the one that begins. */
   beginRun(signal: AbortSignal): void {
     this.#kept = this.#free.at(-1);
-    for (const slot of [...this.#counters, this.#timer]) slot.signal = signal;
+    this.#runSignal = this.#timer.signal = signal;
   }
 
   /** Between runs, one browser is ready for the next and the others are closed. */
@@ -131,10 +140,12 @@ export class BrowserPool {
     await Promise.all(closing);
   }
 
-  /** Runs `work` when a browser is free, with that browser to itself. */
-  counting<Result>(work: (browser: BrowserSlot) => Promise<Result>): Promise<Result> {
+  /** Runs `work` when a browser is free, with that browser to itself. `signal` cancels this work alone. */
+  counting<Result>(work: (browser: BrowserSlot) => Promise<Result>, signal?: AbortSignal): Promise<Result> {
     return this.#limit(async () => {
       const slot = this.#free.pop() as BrowserSlot;
+      const ofRun = this.#runSignal;
+      slot.signal = ofRun && signal ? AbortSignal.any([ofRun, signal]) : (ofRun ?? signal);
       try {
         slot.signal?.throwIfAborted();
         const result = await work(slot);
@@ -160,6 +171,6 @@ export class BrowserPool {
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.#counters, this.#timer].map((slot) => slot.reset()));
+    await Promise.all([...this.#counters, this.#timer].map((slot) => slot.close()));
   }
 }

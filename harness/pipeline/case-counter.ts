@@ -1,5 +1,5 @@
 import type { ActiveInstrument } from '../browser/instrument.js';
-import type { BrowserPool } from '../browser/pool.js';
+import type { BrowserPool, BrowserSlot } from '../browser/pool.js';
 import { withCosts } from '../costs/costs.js';
 import type { Device } from '../costs/device.js';
 import { metricInfo, negligibleDifference, SPECS } from '../instruments/metrics.js';
@@ -53,8 +53,8 @@ export class CaseCounter {
   /** The first count over each set of frames, and any look ahead. */
   readonly #recalled: Recalled<Counts>[] = [];
   #hasLoaded = false;
-  /** A load for causes that began before it was asked for, and the frames that it is over. */
-  #ahead: { planned: PlannedCase; counts: Promise<Counts> } | undefined;
+  /** A load for causes that began before it was asked for. */
+  #ahead: { counts: Promise<Counts>; control: AbortController } | undefined;
 
   constructor(equipment: Equipment, planned: PlannedCase) {
     this.#equipment = equipment;
@@ -68,20 +68,29 @@ export class CaseCounter {
     if (warmup === settings.warmup && measure === settings.measure) return;
     this.planned = { ...this.planned, settings: { ...settings, warmup, measure } };
     this.counts = undefined;
+    this.#dropAhead();
   }
 
   /** Spares the wait for WebGL or WebGPU where the page draws only in 2D, and waits in full where it does not. */
   expectApi(api: Api): void {
-    if ((api === '2d') !== this.planned.is2d) this.planned = { ...this.planned, is2d: api === '2d' };
+    if ((api === '2d') === this.planned.is2d) return;
+    this.planned = { ...this.planned, is2d: api === '2d' };
+    this.#dropAhead();
   }
 
   /** Begins the load that `confirm` will need, so that it runs beside the first. Other frames would make it useless. */
   confirmAhead(): void {
     const { planned } = this;
     const { pool, instruments } = this.#equipment;
-    const counts = pool.counting((browser) => countOnce(browser, planned, instruments, { causes: true }));
-    counts.catch(() => {});
-    this.#ahead = { planned, counts };
+    const control = new AbortController();
+    const count = (browser: BrowserSlot) => countOnce(browser, planned, instruments, { causes: true });
+    this.#ahead = { counts: pool.counting(count, control.signal), control };
+    this.#ahead.counts.catch(() => {});
+  }
+
+  #dropAhead(): void {
+    this.#ahead?.control.abort();
+    this.#ahead = undefined;
   }
 
   async load({ only, ...detail }: Request = {}): Promise<void> {
@@ -92,8 +101,7 @@ export class CaseCounter {
       const { planned } = this;
       const count = (watch?: Detail['watch']) => {
         this.#hasLoaded = true;
-        const isAhead = detail.causes && !only && this.counts && this.#ahead?.planned === planned;
-        if (isAhead && this.#ahead) return this.#ahead.counts;
+        if (detail.causes && !only && this.counts && this.#ahead) return this.#ahead.counts;
         return pool.counting((browser) => countOnce(browser, planned, chosen, { ...detail, watch }));
       };
       // A load that confirms another is always a new one.
@@ -122,6 +130,7 @@ export class CaseCounter {
     this.error = error;
     this.isReused = false;
     this.counts = undefined;
+    this.#dropAhead();
   }
 
   /** Measures again, to find the causes, and goes on to five loads if a count may not repeat. */

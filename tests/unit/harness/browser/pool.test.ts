@@ -17,3 +17,17 @@ test('the browser of a watch stays open between runs, and is renewed after every
   }
   expect(renewals).toEqual([10, 20]);
 });
+
+test('work that outlasts its pool starts no browser', async () => {
+  const pool = await BrowserPool.open({ browser: process.execPath });
+  const late = pool.counting((slot) => pool.close().then(() => slot.get()));
+  await expect(late).rejects.toThrow('The run has ended');
+});
+
+test('cancelled work leaves the next in its browser alone', async () => {
+  const pool = await BrowserPool.open({ browser: process.execPath });
+  pool.beginRun(new AbortController().signal);
+  const control = new AbortController();
+  await expect(pool.counting(async () => control.abort(), control.signal)).rejects.toThrow('aborted');
+  expect(await pool.counting(async ({ signal }) => signal.aborted)).toBe(false);
+});

@@ -76,3 +76,17 @@ test('a case that would fail is told of after its first load, and no other case 
   await count(items, {}, undefined, ({ id, verdict }) => told.push([id, verdict, items[1].head.loads]));
   expect(told).toEqual([['n3', 'fail', 1]]);
 });
+
+test.each([
+  ['other frames', (head) => head.useFrames({ warmup: 90 }), true],
+  ['a page found to be 2D', (head) => head.expectApi('2d'), true],
+  ['an error', (head) => head.fail('Lost'), true],
+  ['the same frames', (head) => head.useFrames({ warmup: 30 }), false],
+])('a load begun ahead, after %s', (_, change, isCancelled) => {
+  const signals = [];
+  const pool = { counting: async (_work, signal) => signals.push(signal) };
+  const head = new CaseCounter({ pool, instruments }, { settings: { warmup: 30, measure: 60 } });
+  head.confirmAhead();
+  change(head);
+  expect(signals.map(({ aborted }) => aborted)).toEqual([isCancelled]);
+});
