@@ -32,6 +32,8 @@ export const APPS = [
     fault: {
       from: ' frameloop="demand"',
       to: '',
+      // One mesh on so small a canvas costs less than any floor.
+      flags: ['--gate=counts'],
       claims: ({ alone }) => ({
         'without demand mode, its draws fail the gate':
           alone?.findings.some(({ metric, fails }) => fails && metric === 'frame.draws') === true,

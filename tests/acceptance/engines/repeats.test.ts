@@ -59,5 +59,5 @@ test.each(APPS)('$name passes on its own baseline in every run, with the same ca
   }
   if (!app.fault) return;
   project.edit(app.entry, app.fault.from, app.fault.to);
-  expectClaims(app.fault.claims, await run(project, '--explain'));
+  expectClaims(app.fault.claims, await run(project, '--explain', ...(app.fault.flags ?? [])));
 });

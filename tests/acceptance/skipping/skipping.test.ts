@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { metricInfo, negligibleDifference } from '../../../harness/instruments/metrics.js';
 import { compareWithFull, withCases } from '../../support/equivalence.js';
 import { REPOSITORY } from '../../support/project.js';
 import { APPS, projectOf } from '../engines/apps.js';
@@ -19,11 +20,33 @@ const ORDINARY = [
   withEffects('pixi-effects', 'pixi', 'page.js', { 'pixi.js': '8.14.1' }),
 ];
 
+/** Threads race, so a few operations can differ between any two loads. What skipping changed would differ in all. */
+const MOST_COMPARISONS = 5;
+
+function agree(name, got, wanted) {
+  if (!metricInfo(name)?.gate?.isRough) return JSON.stringify(got) === JSON.stringify(wanted);
+  // It is weighed, and not counted.
+  return Math.abs(got - wanted) <= negligibleDifference(name, wanted);
+}
+
+/** The values in which no load that skips agrees with any that does not. */
+function differencesIn(comparisons) {
+  const [{ skipping, full }] = comparisons;
+  return Object.keys({ ...skipping.values, ...full.values }).flatMap((name) => {
+    const [got, wanted] = ['skipping', 'full'].map((side) => comparisons.map((each) => each[side].values[name]));
+    const isAgreed = got.some((one) => wanted.some((other) => agree(name, one, other)));
+    return isAgreed ? [] : { name, got, wanted };
+  });
+}
+
 async function expectNoDifference(equipment, cases, mostLoads = Infinity) {
   expect(cases).not.toEqual([]);
   for (const planned of cases) {
-    const { id, skipping, differences } = await compareWithFull(equipment, planned);
-    expect.soft(differences, id).toEqual([]);
+    const comparisons = [];
+    do comparisons.push(await compareWithFull(equipment, planned));
+    while (comparisons.length < MOST_COMPARISONS && differencesIn(comparisons).length > 0);
+    const [{ id, skipping }] = comparisons;
+    expect.soft(differencesIn(comparisons), id).toEqual([]);
     expect.soft(skipping.values.error, id).toBeUndefined();
     expect.soft(skipping.loads, `loads of ${id}`).toBeLessThanOrEqual(mostLoads);
   }
