@@ -1,5 +1,9 @@
 // `network.block` for what no page's session can intercept: sockets, and all that shared and service workers ask for.
+import pLimit from 'p-limit';
 import type { CDPSession, Page } from 'puppeteer-core';
+
+/** Of two sessions that attach to a target at once, Puppeteer takes one for its own, and drops the target when that ends. */
+const inTurn = pLimit(1);
 
 /** Runs in each realm. A blocked socket goes to `deadEnd`, a host and port, and fails as if its server were down. */
 function divertSockets(prefixes: string[], deadEnd: string): void {
@@ -30,7 +34,7 @@ export const socketBlocker = (prefixes: string[], deadEnd: string) =>
 
 /** Calls `prepare` for each shared or service worker while the page is open. What it sends at once precedes the worker. */
 export async function followBrowserWorkers(page: Page, prepare: (worker: CDPSession) => void): Promise<void> {
-  const browser = await page.browser().target().createCDPSession();
+  const browser = await inTurn(() => page.browser().target().createCDPSession());
   const connection = browser.connection();
   // Puppeteer attaches to a shared worker as soon as that is made, and lets it start.
   const onTarget = (event: unknown) => {
