@@ -6,7 +6,9 @@ const caseOf = (project, id) => project.result().cases.find((each) => each.id ==
 
 test('a copy with the instance in the pipeline key fails the gate on startup.pipelines', async () => {
   const file = 'renderer/materials/gpu/pipeline-cache.ts';
-  const project = copyOfSystems().edit(file, 'material.state.program.key', 'material.state.program.key + material.id');
+  const project = copyOfSystems()
+    .edit(file, 'material.state.program.key', 'material.state.program.key + material.id')
+    .edit(file, 'a.material.state.program.key === b.material.state.program.key', 'a.material === b.material');
   const { status, stdout } = await project.framegate('run', FOLDER, '--counts-only', '--filter', 'variant=master/n=15');
   expect(status, stdout).toBe(1);
   const { findings, head } = caseOf(project, 'variant=master/n=15');
