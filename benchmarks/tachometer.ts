@@ -64,7 +64,9 @@ export async function againstTachometer(bench: Workbench): Promise<Figure[]> {
   for (const { what, pages, metric } of CHANGES) {
     const names = await Promise.all(pages.map((page, index) => bench.meshPage(`side-${index}`, page)));
     const runs = [];
-    while (runs.length < (bench.runs ?? 3)) runs.push(await bench.framegate(['compare', ...names, '--counts-only']));
+    // tachometer tells any slowdown, and the cost gate would pass 30 more meshes.
+    const args = ['compare', ...names, '--counts-only', '--gate=counts'];
+    while (runs.length < (bench.runs ?? 3)) runs.push(await bench.framegate(args));
     const isCorrect = runs.every(({ run }) =>
       run.cases[0]?.findings.some((each) => each.fails && each.metric === metric && each.sites),
     );

@@ -2,7 +2,6 @@ import { sum } from 'd3-array';
 import type { Derived, Instrument } from '../../browser/instrument.js';
 import type { Causes } from '../../model/causes.js';
 import type { MetricOf } from '../../model/instrument-spec.js';
-import type { Site } from '../../model/site.js';
 import type { SourceResolver } from '../../sources/source-maps.js';
 import { linesOf } from '../../sources/stack-lines.js';
 import { adviseOnLayouts, adviseOnLeak } from './advice.js';
@@ -18,10 +17,10 @@ const KEEPING_CALLS = ['push', 'add', 'set', 'unshift', 'Array'];
 type Metric = MetricOf<typeof heap>;
 
 /** The lines that made what is kept, and its classes with their holders. */
-async function causesOf(kept: Kept[], site: Site, sources: SourceResolver): Promise<Causes[string]> {
+async function causesOf(kept: Kept[], sources: SourceResolver): Promise<Causes[string]> {
   const sites = kept.map(async ({ className, path, bytes, stack = [], positions }) => {
     const holderNames = (path.match(/[#\w$]+/g) ?? []).reverse();
-    const lines = positions ?? (await refineStack(stack, [className, ...holderNames, ...KEEPING_CALLS], site));
+    const lines = positions ?? (await refineStack(stack, [className, ...holderNames, ...KEEPING_CALLS], sources));
     return { method: className, amount: bytes, ...(await linesOf(lines, sources)) };
   });
   return {
@@ -46,15 +45,15 @@ function leastInSnapshots(phase: LeakPhase, { rates, isEven }: Leak): number {
 }
 
 /** What has no line stands as a site too, so that a digest always has the kinds. */
-async function causesOfHoldings({ bytes, kinds, made }: Holdings, site: Site, sources: SourceResolver) {
-  const { sites } = await causesOf(made, site, sources);
+async function causesOfHoldings({ bytes, kinds, made }: Holdings, sources: SourceResolver) {
+  const { sites } = await causesOf(made, sources);
   const rest = { method: 'other memory', amount: Math.max(1, bytes - sum(sites, ({ amount }) => amount)) };
   const parts = kinds.filter(({ amount }) => amount > 0).map((each) => ({ kind: 'memory', ...each }));
   return { sites: [...sites, rest], objects: [], parts };
 }
 
 async function derive(artifact: Artifact, sources: SourceResolver) {
-  const { layouts, forced, bursts, leaks, holdings, notes, site, options } = artifact;
+  const { layouts, forced, bursts, leaks, holdings, notes, options } = artifact;
   const forcing = await Promise.all(
     forced.map(async ({ stack, amount }) => ({ method: 'layout', amount, ...(await linesOf(stack, sources)) })),
   );
@@ -65,7 +64,7 @@ async function derive(artifact: Artifact, sources: SourceResolver) {
   const advice = adviseOnLayouts(layouts, forcing);
   metrics['startup.heapBytes'] = holdings && 'bytes' in holdings ? holdings.bytes : holdings;
   if (options.causes && holdings && 'bytes' in holdings) {
-    causes['startup.heapBytes'] = await causesOfHoldings(holdings, site, sources);
+    causes['startup.heapBytes'] = await causesOfHoldings(holdings, sources);
   }
   for (const phase of ['frame', 'teardown'] as const) {
     const leak = leaks[phase];
@@ -74,7 +73,7 @@ async function derive(artifact: Artifact, sources: SourceResolver) {
     earlier[`${phase}.heapKept`] = leastInSnapshots(phase, leak);
     // This edition was the first to look inside WebAssembly memories.
     if (leak.rates.modules > 0) since[`${phase}.heapKept`] = 3;
-    causes[`${phase}.heapKept`] = await causesOf(leak.kept, site, sources);
+    causes[`${phase}.heapKept`] = await causesOf(leak.kept, sources);
     advice.push(...adviseOnLeak(phase, leak));
   }
   const work = { ...bursts, frame: { layouts } };

@@ -1,7 +1,6 @@
 import { tokenizer } from 'acorn';
 import type { Position } from '../../model/position.js';
-import type { Site } from '../../model/site.js';
-import { splitLines } from '../../sources/script-text.js';
+import type { SourceResolver } from '../../sources/source-maps.js';
 import { isServed } from '../../sources/stack-lines.js';
 import type { StackFunction } from './snapshot.js';
 
@@ -42,12 +41,14 @@ export function findInFunction(lines: string[], [url, line, column]: Position, h
  * V8 tracks which functions made an object, and not which of their lines. The innermost is searched for one of
  * `hints`, and each caller for the name of the function that it called.
  */
-export async function refineStack(stack: StackFunction[], hints: string[], site: Site): Promise<Position[]> {
+export async function refineStack(
+  stack: StackFunction[],
+  hints: string[],
+  sources: SourceResolver,
+): Promise<Position[]> {
   const served = stack.filter(({ start }) => isServed(start));
   const urls = [...new Set(served.map(({ start: [url] }) => url))];
-  const texts = new Map(
-    await Promise.all(urls.map(async (url) => [url, splitLines((await site.read(url)) ?? '')] as const)),
-  );
+  const texts = new Map(await Promise.all(urls.map(async (url) => [url, await sources.linesOf(url)] as const)));
   return served.map(({ start }, depth) => {
     const callee = served[depth - 1]?.name.replace(/.*[. ]/, '');
     return findInFunction(texts.get(start[0]) ?? [], start, callee ? [callee, ...hints] : hints);

@@ -6,7 +6,6 @@ import { type Lost, lost } from '../../model/count-state.js';
 import { messageOf } from '../../model/errors.js';
 import type { LoadOptions } from '../../model/protocol.js';
 import { longestPeriod } from '../../model/realms.js';
-import type { Site } from '../../model/site.js';
 import type { WorkLog } from '../../model/work.js';
 import { Heaps, type Weighed } from './heaps.js';
 import { type Holdings, watchHoldings } from './holdings.js';
@@ -31,7 +30,6 @@ export interface Artifact {
   leaks: Partial<Record<LeakPhase, Leak | Lost>>;
   holdings?: Holdings | Lost;
   notes: string[];
-  site: Site;
   options: LoadOptions;
 }
 
@@ -121,7 +119,7 @@ export async function record(session: Session, options: LoadOptions): Promise<Re
       if (at === 'frame') measured++;
       await layouts.mark(at);
     },
-    collect: () => ({ ...layouts.read(), bursts: {}, leaks: {}, notes: [], site: session.planned.site, options }),
+    collect: () => ({ ...layouts.read(), bursts: {}, leaks: {}, notes: [], options }),
     beforeTimers: layouts.beforeTimers,
     afterTimerStep: layouts.afterStep,
     conclude: async (artifact, _, timers) => ({ ...artifact, bursts: layouts.bursts(timers) }),

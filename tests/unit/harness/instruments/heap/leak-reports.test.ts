@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { findInFunction } from '../../../../../harness/instruments/heap/making-line.js';
+import { findInFunction, refineStack } from '../../../../../harness/instruments/heap/making-line.js';
 import { negligibleDifference } from '../../../../../harness/instruments/metrics.js';
 import { mergeCounts } from '../../../../../harness/model/counts.js';
+import { SourceResolver } from '../../../../../harness/sources/source-maps.js';
 
 describe('two loads', () => {
   const merged = (metric, ...values) => {
@@ -46,4 +47,14 @@ describe('the line that made an object', () => {
   ])('is found from %j within its function', (hints, position) => {
     expect(findInFunction(lines, ['app.js', 1, 15], hints)).toEqual(position);
   });
+});
+
+it('reads a bundle once, however many stacks lead into it', async () => {
+  const read = [];
+  const text = 'function make() {\n  kept.push({});\n}';
+  const sources = new SourceResolver({ read: async (url) => read.push(url) && text, fileOf: () => 'page.js' });
+  const url = 'http://app.test/page.js';
+  const refine = () => refineStack([{ name: 'make', start: [url, 1, 1] }], ['push'], sources);
+  expect(await Promise.all([refine(), refine()])).toEqual([[[url, 2, 8]], [[url, 2, 8]]]);
+  expect(read).toEqual([url]);
 });
