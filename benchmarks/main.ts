@@ -42,7 +42,7 @@ import { type Figure, Workbench } from './workbench.js';
 
 type Benchmarks = Record<string, (bench: Workbench) => Promise<Figure[]>>;
 
-/** What runs when none is named. Together they must take less than an hour on two cores. */
+/** What runs when none is named. Keep them to about an hour on two cores. */
 const USUAL: Benchmarks = {
   overhead,
   'slow-page': slowPage,
