@@ -64,7 +64,7 @@ export async function manyObjects(bench: Workbench): Promise<Figure[]> {
   await count(1, '--update');
   const leaky = await count(20);
   const isWeighed = typeof first.run.cases[0]?.head?.metrics['frame.heapKept'] === 'number';
-  const isCaught = leaky.run.cases[0]?.findings.some(({ metric, fails }) => fails && metric === 'frame.heapKept');
+  const isCaught = leaky.run.cases[0]?.findings.some(({ metric, fails }) => fails && metric === 'cost.leak');
   return [
     await figure('a verdict, with the heap weighed', first, isWeighed),
     await figure('a failure for leaking 20 a frame', leaky, isCaught === true),
