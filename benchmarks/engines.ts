@@ -32,13 +32,10 @@ async function copyPage(bench: Workbench, { folder, packages }: Engine): Promise
   await symlink(await installPackages(packages), join(bench.folder, 'node_modules'), 'junction');
 }
 
-const configure = (bench: Workbench, config: object) =>
-  bench.write('framegate.config.mjs', `export default ${JSON.stringify(config)};`);
-
 export async function countingWasm(bench: Workbench): Promise<Figure[]> {
   await copyPage(bench, ENGINES.rapier);
   const secondsWith = async (wasm: boolean) => {
-    await configure(bench, { instruments: { wasm } });
+    await bench.configure({ instruments: { wasm } });
     return (await bench.framegate(['run', 'page.js', '--counts-only'])).seconds;
   };
   await secondsWith(true);
@@ -60,7 +57,7 @@ async function gateUnchanged(bench: Workbench, engine: Engine): Promise<Run[]> {
   const tiles = await serveTiles();
   try {
     const targets = [{ target: engine.entry ?? 'page.js', ready: engine.ready }];
-    await configure(bench, { targets, define: { TILES: JSON.stringify(tiles.origin) } });
+    await bench.configure({ targets, define: { TILES: JSON.stringify(tiles.origin) } });
     await bench.framegate(['run', '--counts-only', '--update']);
     const runs: Run[] = [];
     const gateUpTo = async (count: number) => {

@@ -9,7 +9,7 @@ export async function metering(bench: Workbench): Promise<Figure[]> {
   const entryPoints = [join(PACKAGE_ROOT, 'benchmarks/pages/programs.ts')];
   await build({ entryPoints, outfile: join(bench.folder, 'page.js'), bundle: true });
   const count = async (isOn: boolean) => {
-    await bench.write('framegate.config.mjs', `export default { instruments: { 'gpu-work': ${isOn} } };`);
+    await bench.configure({ instruments: { 'gpu-work': isOn } });
     return (await bench.framegate(['run', 'page.js', '--counts-only'])).seconds;
   };
   await count(true);

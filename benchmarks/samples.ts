@@ -65,7 +65,7 @@ async function measureSet(bench: Workbench, set: string): Promise<Figure[]> {
   const gate = async (names: string[], flag: string) => {
     if (names.length === 0) return { cases: [], seconds: 0 };
     const targets = names.map((name) => ({ name, target: 'site', path: `/${name}` }));
-    await bench.write('framegate.config.mjs', `export default ${JSON.stringify({ targets })};`);
+    await bench.configure({ targets });
     const { run, seconds } = await bench.framegate(['run', '--counts-only', flag], { countsErrors: true });
     if (run.error) throw new Error(run.error);
     tellRed(run.cases);

@@ -91,6 +91,10 @@ export class Workbench {
     await writeFile(join(this.folder, path), content);
   }
 
+  configure(config: object): Promise<void> {
+    return this.write('framegate.config.mjs', `export default ${JSON.stringify(config)};`);
+  }
+
   /** Builds the three.js page as a static site, the same bytes for every tool, and returns its folder's name. */
   async meshPage(
     name: string,
