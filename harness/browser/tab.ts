@@ -122,6 +122,8 @@ export class Tab {
         page.setViewport({ ...settings.viewport, deviceScaleFactor: settings.viewport.pixelRatio ?? 1 }),
         page.setBypassServiceWorker(true),
         page.emulateTimezone('UTC'),
+        // A new tab gets the focus at a moment that the real clock picks, at times after its scripts have run.
+        page.emulateFocusedPage(true),
       ]),
     );
     await this.guard(beforeLoad());

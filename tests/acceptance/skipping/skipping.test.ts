@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { metricInfo, negligibleDifference } from '../../../harness/instruments/metrics.js';
+import { FLOORS } from '../../../harness/instruments/heap/spec.js';
 import { compareWithFull, withCases } from '../../support/equivalence.js';
 import { REPOSITORY } from '../../support/project.js';
 import { APPS, projectOf } from '../engines/apps.js';
@@ -20,33 +20,27 @@ const ORDINARY = [
   withEffects('pixi-effects', 'pixi', 'page.js', { 'pixi.js': '8.14.1' }),
 ];
 
-/** Threads race, so a few operations can differ between any two loads. What skipping changed would differ in all. */
-const MOST_COMPARISONS = 5;
+// Two loads that skip alike already differ in these, so each may differ by a little. Every other value is exact.
+/** It is weighed, and differs by a few hundred bytes. */
+const WEIGHED = { 'teardown.heapKept': FLOORS.teardown };
+/** MapLibre's messages race with its worker, by five operations each. `work` holds the same operations by class. */
+const RACING = { 'startup.scriptOps': 50, 'frame.scriptOps': 2, work: Infinity };
 
-function agree(name, got, wanted) {
-  if (!metricInfo(name)?.gate?.isRough) return JSON.stringify(got) === JSON.stringify(wanted);
-  // It is weighed, and not counted.
-  return Math.abs(got - wanted) <= negligibleDifference(name, wanted);
+function expectLittleDifference({ id, skipping, full, differences }, unsteady) {
+  const exact = differences.filter((line) => !(line.split(':')[0] in unsteady));
+  expect.soft(exact, id).toEqual([]);
+  for (const [name, most] of Object.entries(unsteady)) {
+    const [got = 0, wanted = 0] = [skipping, full].map(({ values }) => values[name]);
+    if (most < Infinity) expect.soft(Math.abs(got - wanted), `${name} of ${id}`).toBeLessThanOrEqual(most);
+  }
 }
 
-/** The values in which no load that skips agrees with any that does not. */
-function differencesIn(comparisons) {
-  const [{ skipping, full }] = comparisons;
-  return Object.keys({ ...skipping.values, ...full.values }).flatMap((name) => {
-    const [got, wanted] = ['skipping', 'full'].map((side) => comparisons.map((each) => each[side].values[name]));
-    const isAgreed = got.some((one) => wanted.some((other) => agree(name, one, other)));
-    return isAgreed ? [] : { name, got, wanted };
-  });
-}
-
-async function expectNoDifference(equipment, cases, mostLoads = Infinity) {
+async function expectNoDifference(equipment, cases, unsteady, mostLoads = Infinity) {
   expect(cases).not.toEqual([]);
   for (const planned of cases) {
-    const comparisons = [];
-    do comparisons.push(await compareWithFull(equipment, planned));
-    while (comparisons.length < MOST_COMPARISONS && differencesIn(comparisons).length > 0);
-    const [{ id, skipping }] = comparisons;
-    expect.soft(differencesIn(comparisons), id).toEqual([]);
+    const comparison = await compareWithFull(equipment, planned);
+    const { id, skipping } = comparison;
+    expectLittleDifference(comparison, unsteady);
     expect.soft(skipping.values.error, id).toBeUndefined();
     expect.soft(skipping.loads, `loads of ${id}`).toBeLessThanOrEqual(mostLoads);
   }
@@ -54,12 +48,13 @@ async function expectNoDifference(equipment, cases, mostLoads = Infinity) {
 
 test.each([...ORDINARY, ...APPS])('skipping draws changes no count, error or picture of $name', async (app) => {
   const { root } = await projectOf(app, 15);
-  await withCases({ cwd: root }, (equipment, cases) => expectNoDifference(equipment, cases, app.mostLoads));
+  const unsteady = 'maplibre-gl' in app.packages ? RACING : {};
+  await withCases({ cwd: root }, (equipment, cases) => expectNoDifference(equipment, cases, unsteady, app.mostLoads));
 });
 
 test('nor of the first case of any shipped scenario', async () => {
   await withCases({ cwd: REPOSITORY }, (equipment, cases) => {
     const firsts = cases.filter(({ scenario }, index) => cases[index - 1]?.scenario !== scenario);
-    return expectNoDifference(equipment, firsts);
+    return expectNoDifference(equipment, firsts, WEIGHED);
   });
 });
