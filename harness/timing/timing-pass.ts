@@ -2,13 +2,14 @@ import { max, mean, median, quantile } from 'simple-statistics';
 import * as z from 'zod';
 import type { BrowserSlot } from '../browser/pool.js';
 import { Session } from '../browser/session.js';
-import { FEWEST_FRAMES, type FrameWindow } from '../judge/timing-window.js';
+import type { FrameWindow } from '../judge/timing-window.js';
 import { FramegateError, messageOf } from '../model/errors.js';
 import type { PlannedCase } from '../model/planned-case.js';
 import type { FrameTimes } from '../model/protocol.js';
 import { DEFAULT_MEASURE, DEFAULT_WARMUP } from '../model/settings.js';
 import { readBundle } from '../system/bundles.js';
 import { FrameTimer, withoutWaits } from './frame-timer.js';
+import { isSampled, SLOW_SAMPLE } from './pace.js';
 
 export interface Times {
   metrics: Record<string, number>;
@@ -16,8 +17,6 @@ export interface Times {
 }
 
 const TASK = { warmupMs: 10, ms: 30, samples: 5 };
-/** A sample's warm-up, and its measured frames, end once they have taken this long. */
-const SAMPLE_MS: FrameWindow = { warmup: 1000, measure: 300 };
 
 /** Readies a scenario's tasks for `timeTask`, and gives their names. */
 export async function loadTasks({ tab }: Session): Promise<string[]> {
@@ -61,22 +60,25 @@ export function timeOnce(browser: BrowserSlot, planned: PlannedCase, { isSample 
     measure: isSample && !action && settings.measure === DEFAULT_MEASURE,
   };
   const most = { warmup: settings.warmup - first, measure: action ? 0 : settings.measure };
-  const fewest = (part: keyof FrameWindow) => (mayCut[part] ? FEWEST_FRAMES[part] : most[part]);
+  const fewest = (part: keyof FrameWindow) => (mayCut[part] ? SLOW_SAMPLE[part] : most[part]);
   return Session.use(browser, { ...planned, settings: { ...settings, warmup: first } }, {}, async (session) => {
     await session.warmUp();
     const timer = await FrameTimer.start(session);
     const stretch = async (part: keyof FrameWindow, after: number) => {
-      for (let done = 0, ms = 0; done < most[part] && (done < fewest(part) || ms < SAMPLE_MS[part]); done++) {
-        timer.checkPace(fewest(part) - done + after);
+      const frameMs: number[] = [];
+      while (frameMs.length < most[part] && !(mayCut[part] && isSampled(part, frameMs))) {
+        timer.checkPace(fewest(part) - frameMs.length + after);
         await timer.step();
-        ms += timer.frames.at(-1)?.frame ?? 0;
+        frameMs.push(timer.frames.at(-1)?.frame ?? 0);
       }
     };
     // The warm-up waits for the GPU too, or its work would pile up unseen ahead of the first measured frame.
-    session.tab.progress.begin({ doing: 'warming up', frames: settings.warmup, after: most.measure }, first);
+    const known = (part: keyof FrameWindow, frames: number) => (mayCut[part] ? undefined : frames);
+    const { progress } = session.tab;
+    progress.begin({ doing: 'warming up', frames: known('warmup', settings.warmup), after: fewest('measure') }, first);
     await stretch('warmup', fewest('measure'));
     const warmup = timer.frames.length;
-    session.tab.progress.begin({ doing: 'timing', frames: most.measure });
+    progress.begin({ doing: 'timing', frames: known('measure', most.measure) });
     await (action ? session.play(() => timer.step()) : stretch('measure', 0));
     const frames = withoutWaits((await timer.finish()).slice(warmup));
     // An action's work may all be in a few of its frames, which a median would hide.
