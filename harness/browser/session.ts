@@ -174,6 +174,11 @@ export class Session {
     await this.tab.call(z.unknown(), 'realm.expectPauses', mayPause);
   }
 
+  /** From now on, each time that the page reads the clock moves it this far. */
+  async runClock(msPerRead: number): Promise<void> {
+    await this.tab.call(z.unknown(), 'realm.runClock', msPerRead);
+  }
+
   /** Waits, with the clock held, for the real work under way, and lets the browser paint. */
   async settle(): Promise<void> {
     await this.#settler.send('settle', 'always');

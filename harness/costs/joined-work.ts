@@ -18,11 +18,16 @@ function excessesOf(log: WorkLog): Record<string, Work> {
   return Object.fromEntries(Object.entries(log.frames ?? {}).map(([number, frame]) => [number, excessOf(frame)]));
 }
 
-/** Which frame is the worst depends on the prices, so this keeps the worst of each built-in device's CPU and GPU. */
-function findHitches(logs: readonly WorkLog[]): Work[] {
+/** The same for all the instruments together. */
+export function excessByFrame(logs: readonly WorkLog[]): Map<number, Work> {
   const excesses = logs.map(excessesOf);
   const numbers = new Set(excesses.flatMap((each) => Object.keys(each)));
-  const frames = [...numbers].map((number) => total(excesses.map((each) => each[number])));
+  return new Map([...numbers].map((number) => [Number(number), total(excesses.map((each) => each[number]))]));
+}
+
+/** Which frame is the worst depends on the prices, so this keeps the worst of each built-in device's CPU and GPU. */
+function findHitches(logs: readonly WorkLog[]): Work[] {
+  const frames = [...excessByFrame(logs).values()];
   const worst = Object.values(DEVICES).flatMap((device) =>
     (['cpu', 'gpu'] as const).flatMap((on) => {
       const msOf = (frame: Work) => totalOf(priceWork(frame, 'hitch', [on], device));

@@ -66,6 +66,7 @@ const realmStateSchema = z.object({
   activity: z.record(z.enum(['draws', 'vertices', 'programSum', 'programs', 'textures', 'draws2d']), z.number()),
   /** In a counting load, it rises whenever the document may have changed. */
   documentVersion: z.number().optional(),
+  clockReads: z.number(),
   /** A timer or an animation callback waits for the clock. */
   scheduled: z.boolean(),
   /** The timer that falls due next: its delay, and the milliseconds until then. */

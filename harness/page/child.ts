@@ -9,6 +9,7 @@ export type Command =
   | 'ask'
   | 'glErrors'
   | 'expectPauses'
+  | 'runClock'
   | 'dropEnded'
   | 'tickFreely'
   | 'restart';

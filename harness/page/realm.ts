@@ -7,6 +7,7 @@ import { hideIdlePointer } from './determinism/idle-pointer.js';
 import { watchNondeterminism } from './determinism/nondeterminism.js';
 import { installPointerLock } from './determinism/pointer-lock.js';
 import { installRandom } from './determinism/random.js';
+import { runClock } from './determinism/running-clock.js';
 import { installVirtualTime } from './determinism/virtual-time.js';
 import { installVirtualVideo } from './determinism/virtual-video.js';
 import { Engines } from './engines/engines.js';
@@ -232,6 +233,11 @@ export class Realm {
     await Promise.all(this.children.map((child) => child.call('expectPauses', mayPause)));
   }
 
+  async runClock(msPerRead: number): Promise<void> {
+    runClock(this.#clock, msPerRead);
+    await Promise.all(this.children.map((child) => child.call('runClock', msPerRead)));
+  }
+
   /** Before a scenario is set up again, only to be weighed. */
   lookAway(): void {
     this.#pixels.isOver = true;
@@ -277,6 +283,7 @@ export class Realm {
       readings: Object.fromEntries([...this.#instruments].map(([id, instrument]) => [id, instrument.read?.()])),
       activity: { ...this.#activity },
       documentVersion: this.#display?.version,
+      clockReads: this.#clock.totalReads,
       scheduled: this.#clock.scheduled,
       nextTimer: this.#clock.nextTimer,
       lastTimeout: this.#clock.lastTimeout,

@@ -7,6 +7,7 @@ import { messageOf } from '../model/errors.js';
 import type { LoadOptions } from '../model/protocol.js';
 import { resolverFor } from '../sources/source-maps.js';
 import { lookAhead, type Outlook, wouldRunOn } from './look-ahead.js';
+import { ClockReads } from './sliced-work.js';
 import { type StepStates, withTimers } from './timer-charges.js';
 
 export interface Attached {
@@ -19,6 +20,7 @@ export interface Attached {
 export class LaterTimerFailed extends Error {}
 
 export class ContinuedLoad {
+  readonly clockReads = new ClockReads();
   readonly #session: Session;
   readonly #attached: Attached[];
   readonly #states: StepStates[] = [];
@@ -32,6 +34,7 @@ export class ContinuedLoad {
 
   mark(at: Mark): void {
     const { planned, status } = this.#session;
+    if (at === 'warm' || at === 'frame') this.clockReads.note(this.#session);
     // A scenario has been disposed of by then, and an action's frames are no sample of the page's time.
     if (at === 'warm' && planned.kind === 'page' && !planned.action) {
       this.#timers = new TimerWatch(this.#session);
@@ -87,6 +90,7 @@ export class ContinuedLoad {
       this.#before = this.#session.status.realms;
       await this.#timers?.runLater(async () => {
         this.#addStep();
+        this.clockReads.note(this.#session);
         for (const recorder of recorders) await recorder.afterTimerStep?.();
       });
       await this.#session.tab.guard(Promise.resolve());

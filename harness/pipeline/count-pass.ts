@@ -15,6 +15,7 @@ import { type Attached, ContinuedLoad, LaterTimerFailed } from './continued-load
 import { describeUnsettled, isUntuned, type Outlook } from './look-ahead.js';
 import { mainSurface } from './main-surface.js';
 import { findSettings } from './scene-settings.js';
+import { findPace, wasSliced, withHitchesOf } from './sliced-work.js';
 import { checkLoop } from './stopped-loop.js';
 
 /** What a count is asked for, besides the counts. */
@@ -25,12 +26,19 @@ export interface Detail extends Partial<Pick<LoadOptions, 'causes' | 'profile' |
   watch?(tab: Tab): void;
 }
 
+interface LoadDetail extends Detail {
+  /** Sets the clock running at the end of warm-up. */
+  msPerRead?: number;
+}
+
 interface Load {
   surface: Pick<Measurement, 'api' | 'adapter' | 'stoppedAt'>;
   /** Absent where it takes a load of its own. */
   outlook?: Outlook;
   edition: number;
   steadyFrames: number;
+  /** How often each step read the clock, beyond the usual. */
+  clockReads: number[];
   nondeterminism: string[];
   parts: Derived[];
 }
@@ -61,7 +69,7 @@ async function load(
   planned: PlannedCase,
   instruments: readonly ActiveInstrument[],
   options: LoadOptions,
-  { looksAhead, watch }: Detail,
+  { looksAhead, watch, msPerRead }: LoadDetail,
   stale: StalePixels,
 ): Promise<Load | undefined> {
   const attached: Attached[] = [];
@@ -76,6 +84,7 @@ async function load(
   const measure = async (session: Session) => {
     const continued = new ContinuedLoad(session, attached);
     const surface = await play(session, async (at) => {
+      if (at === 'warm' && msPerRead) await session.runClock(msPerRead);
       continued.mark(at);
       for (const { recorder } of attached) await recorder.mark?.(at);
     });
@@ -91,6 +100,7 @@ async function load(
       edition: Math.max(...realms.map((realm) => realm.edition)),
       // What an action does is not what the warm-up did.
       steadyFrames: planned.action ? 0 : session.frames.countSteady(planned.settings.warmup, planned.settings.measure),
+      clockReads: continued.clockReads.beyondUsual,
       nondeterminism: realms.flatMap((realm) => realm.nondeterminism),
       parts: [...parts, settings, { notes }],
     };
@@ -108,16 +118,17 @@ async function loadUntilNothingIsMissed(
   browser: BrowserSlot,
   planned: PlannedCase,
   instruments: readonly ActiveInstrument[],
-  detail: Detail,
+  detail: LoadDetail,
 ): Promise<Load> {
   const { causes = false, profile = false, everyFrame = false } = detail;
   for (let isFirst = true; ; isFirst = false) {
-    const needs = { eachStep: unevenCases.has(planned), skipsTimers: timerFailures.has(planned) };
+    const eachStep = unevenCases.has(planned) || detail.msPerRead !== undefined;
+    const needs = { eachStep, skipsTimers: timerFailures.has(planned) };
     const options = { causes, profile, everyFrame, ...needs, ...(!everyFrame && drawing.get(planned)) };
     const stale = new StalePixels();
     const loaded = await load(browser, planned, instruments, options, detail, stale).catch((error: unknown) => {
       if (stale.needed.length > 0) return;
-      if (!(error instanceof LaterTimerFailed)) throw error;
+      if (!(error instanceof LaterTimerFailed) || detail.msPerRead) throw error;
       timerFailures.set(planned, error.message.split('\n')[0] ?? '');
     });
     if (stale.needed.length === 0) return loaded ?? loadUntilNothingIsMissed(browser, planned, instruments, detail);
@@ -125,6 +136,8 @@ async function loadUntilNothingIsMissed(
     drawing.set(planned, { everyFrame: !isFirst || fullFrames.some(([first]) => first === 0), fullFrames });
   }
 }
+
+const workLogsOf = (loads: Load[]) => loads.flatMap(({ parts }) => parts.flatMap(({ work }) => work ?? []));
 
 function joinLoads(loads: [Load, ...Load[]], { causes = false, profile = false }: Detail): Counts {
   const parts = loads.flatMap((each) => each.parts);
@@ -138,10 +151,7 @@ function joinLoads(loads: [Load, ...Load[]], { causes = false, profile = false }
     }
     Object.assign(measurement, rest, series && { series: { ...measurement.series, ...series } });
   }
-  measurement.work = joinWork(
-    parts.flatMap(({ work }) => work ?? []),
-    loads[0].steadyFrames,
-  );
+  measurement.work = joinWork(workLogsOf(loads), loads[0].steadyFrames);
   const evidence = { metrics: measurement.metrics, causes: Object.assign({}, ...parts.map((part) => part.causes)) };
   return {
     measurement,
@@ -167,9 +177,9 @@ async function countAsPlanned(
   instruments: readonly ActiveInstrument[],
   { looksAhead, ...detail }: Detail = {},
 ): Promise<Counts> {
-  const loadWith = (group: ActiveInstrument[], looks?: boolean) =>
+  const loadWith = (group: ActiveInstrument[], looks?: boolean, msPerRead?: number) =>
     repeatUnderPolicy(planned, () =>
-      loadUntilNothingIsMissed(browser, planned, group, { ...detail, looksAhead: looks }),
+      loadUntilNothingIsMissed(browser, planned, group, { ...detail, looksAhead: looks, msPerRead }),
     );
   const shared = instruments.filter((each) => each.load === 'shared');
   const first = await loadWith(shared, looksAhead);
@@ -197,7 +207,14 @@ async function countAsPlanned(
     first.parts.push({
       notes: [`Its timers after the measured frames are not counted, since it fails in one. ${failure}`],
     });
-  return joinLoads(loads, detail);
+  const counts = joinLoads(loads, detail);
+  // A test's page cannot be played again.
+  const pace = browser.loan ? undefined : findPace(first.clockReads, workLogsOf(loads));
+  // What the page does under that clock cannot fail it.
+  const running = pace && (await loadWith(shared, undefined, pace).catch(() => undefined));
+  return running && wasSliced(first.clockReads, running.clockReads)
+    ? withHitchesOf(joinLoads([running], detail), counts)
+    : counts;
 }
 
 /** Counts a case once with every instrument. It starts again if the page turns out to draw only in 2D, or no longer does. */

@@ -8,6 +8,8 @@ const EPSILON = 1e-6;
 /** A loop that waits for a held clock would never end, so after this many reads each read moves it a little. */
 const SPIN_READS = 100_000;
 const SPIN_STEP_MS = 0.001;
+/** A task that has moved a running clock this far may be a slice of a longer job. */
+const SLICE_MS = 1;
 
 /** Node is told of so many timers of each kind. */
 const MOST_TOLD = 16;
@@ -28,10 +30,15 @@ interface Timer {
   callback: () => void;
 }
 
-/** A virtual 60 Hz clock with its timers and animation callbacks. Time stands still between ticks. */
+/** A virtual 60 Hz clock with its timers and animation callbacks. Time stands still between ticks, unless it is set running. */
 export class Clock {
+  /** How far each read moves it. */
+  msPerRead = 0;
+  totalReads = 0;
   #now = 0;
   #frameTime = 0;
+  /** When the timers of the latest tick end. */
+  #tickEnd = 0;
   #reads = 0;
   #lastId = 0;
   #nesting = 0;
@@ -74,8 +81,13 @@ export class Clock {
     return Math.max(this.#frameTime, this.#now);
   }
 
+  get hasRunSlice(): boolean {
+    return this.#reads * this.msPerRead >= SLICE_MS;
+  }
+
   now(): number {
-    if (++this.#reads > SPIN_READS) this.#now += SPIN_STEP_MS;
+    this.totalReads++;
+    this.#now += ++this.#reads > SPIN_READS ? Math.max(SPIN_STEP_MS, this.msPerRead) : this.msPerRead;
     return this.#now;
   }
 
@@ -125,6 +137,7 @@ export class Clock {
 
   async #runTimers(end: number): Promise<number> {
     let scriptMs = 0;
+    this.#tickEnd = end;
     for (let id = this.#firstDue(end); id !== undefined; id = this.#firstDue(end)) {
       scriptMs += await runInOneTask([this.#fire.bind(this, id)]);
       this.#firing = undefined;
@@ -143,7 +156,8 @@ export class Clock {
   /** HTML's clamp on deeply nested timers is also what keeps a chain of zero delays from filling a frame forever. */
   #arm(timer: Pick<Timer, 'series' | 'callback' | 'delay' | 'repeats'>): Timer {
     const delay = this.#nesting > 5 ? Math.max(timer.delay, 4) : timer.delay;
-    return { ...timer, due: this.#now + delay, nesting: this.#nesting + 1 };
+    const earliest = this.hasRunSlice ? this.#tickEnd + 2 * EPSILON : 0;
+    return { ...timer, due: Math.max(this.#now + delay, earliest), nesting: this.#nesting + 1 };
   }
 
   #firstDue(end: number): number | undefined {

@@ -3,6 +3,8 @@ import type { Clock } from './clock.js';
 import { installVirtualDates } from './virtual-dates.js';
 
 const IDLE_MS = 10;
+/** Idle work holds up no frame, so a running clock gives it less time than a hitch that fails. */
+const RUNNING_IDLE_MS = 6;
 
 /** Puts the realm's timers, animation frames and clocks on the virtual clock. */
 export function installVirtualTime(clock: Clock): void {
@@ -25,7 +27,7 @@ export function installVirtualTime(clock: Clock): void {
   replace(['cancelAnimationFrame', 'webkitCancelAnimationFrame'], (id) => clock.cancelFrame(Number(id)));
   replace(['requestIdleCallback'], (callback: IdleRequestCallback) => {
     const run = () => {
-      const end = now() + IDLE_MS;
+      const end = now() + (clock.msPerRead > 0 ? RUNNING_IDLE_MS : IDLE_MS);
       callback({ didTimeout: false, timeRemaining: () => Math.max(0, end - now()) });
     };
     return clock.setTimer(run, IDLE_MS, false);
