@@ -62,7 +62,7 @@ async function writeChange(bench: Workbench, config: object): Promise<void> {
   await symlink(modules, join(bench.folder, 'node_modules'), 'junction');
   await bench.write('.gitignore', 'node_modules\n.framegate\nresults\npeak-memory\n');
   await bench.write('build.js', BUILD);
-  await bench.write('framegate.config.js', `export default ${JSON.stringify(config)};`);
+  await bench.configure(config);
   const run = $({ cwd: bench.folder, quiet: true });
   await run`git init && git add --all`;
   await run`git -c user.name=Bench -c user.email=bench@example.com -c commit.gpgsign=false commit --message Start`;

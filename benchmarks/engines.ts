@@ -5,6 +5,7 @@ import { median } from 'simple-statistics';
 import type { Run } from '../harness/model/result.js';
 import { PACKAGE_ROOT } from '../harness/system/bundles.js';
 import { whileBusy } from './busy.js';
+import { detailsOf } from './case-details.js';
 import { BABYLON, installPackages, KONVA, MAPLIBRE, PIXI, PLAYCANVAS, THREE } from './packages.js';
 import { serveTiles } from './tile-server.js';
 import { countsOf, type Figure, inSeconds, type Workbench } from './workbench.js';
@@ -76,10 +77,7 @@ async function gateUnchanged(bench: Workbench, engine: Engine): Promise<Run[]> {
 async function trust(bench: Workbench, name: string, engine: Engine): Promise<Figure[]> {
   const runs = await gateUnchanged(bench, engine);
   const red = runs.filter(({ cases }) => cases[0]?.verdict !== 'pass');
-  for (const { error, cases } of red) {
-    const failures = cases.flatMap(({ findings }) => findings.flatMap(({ fails, message }) => (fails ? message : [])));
-    console.error(`  ${name}: ${error ?? cases[0]?.error ?? failures.join(' ')}`);
-  }
+  for (const { error, cases } of red) console.error(`  ${name}: ${error ?? cases.flatMap(detailsOf).join(' ')}`);
   const heads = runs.flatMap(({ cases }) => cases[0]?.head ?? []);
   const kinds = new Set(heads.map(countsOf)).size;
   const held = heads.map(({ metrics }) => metrics['startup.heapBytes'] ?? Number.NaN);

@@ -14,7 +14,7 @@ const FELT = { ms: 1, share: 0.2 };
 
 async function measure(bench: Workbench, edits: readonly string[], ...flags: string[]): Promise<Measurement[]> {
   const targets = edits.map((name) => ({ name, target: 'site', path: `/?edit=${encodeURIComponent(name)}` }));
-  await bench.write('framegate.config.js', `export default ${JSON.stringify({ targets })};`);
+  await bench.configure({ targets });
   const { run } = await bench.framegate(['run', ...flags]);
   return edits.flatMap((name) => run.cases.find(({ id }) => id === name)?.head ?? []);
 }

@@ -125,6 +125,7 @@ try {
       console.log(tableRow([what, measured, target, met === undefined ? '' : met ? 'met' : '**missed**']));
       if (met === false) process.exitCode = 1;
     }
+    console.error(`${name} ended after ${(process.uptime() / 60).toFixed(1)} min`);
   }
 } finally {
   await rm(folder, { recursive: true, force: true });

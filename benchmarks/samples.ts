@@ -10,7 +10,7 @@ import sirv from 'sirv';
 import { glob } from 'tinyglobby';
 import { resolveBrowser } from '../harness/browser/find.js';
 import { flagsFor } from '../harness/browser/launch.js';
-import type { Case } from '../harness/model/result.js';
+import { detailsOf } from './case-details.js';
 import { type Figure, inSeconds, Workbench } from './workbench.js';
 
 const WATCHED_MS = 1500;
@@ -51,13 +51,6 @@ async function pagesThatRun({ folder, gpu }: Workbench, pages: string[]): Promis
   }
 }
 
-function tellRed(cases: Case[]): void {
-  for (const { id, error, findings } of cases) {
-    const why = error ?? findings.find(({ fails }) => fails)?.message;
-    if (why) console.error(`  ${id}: ${why}`);
-  }
-}
-
 async function measureSet(bench: Workbench, set: string): Promise<Figure[]> {
   await cp(set, join(bench.folder, 'site'), { recursive: true });
   const pages = (await glob('*/**/*.html', { cwd: set })).sort();
@@ -68,7 +61,7 @@ async function measureSet(bench: Workbench, set: string): Promise<Figure[]> {
     await bench.configure({ targets });
     const { run, seconds } = await bench.framegate(['run', '--counts-only', flag], { countsErrors: true });
     if (run.error) throw new Error(run.error);
-    tellRed(run.cases);
+    for (const line of run.cases.flatMap(detailsOf)) console.error(`  ${line}`);
     return { cases: run.cases, seconds };
   };
   const first = await gate(running, '--update');

@@ -83,7 +83,7 @@ async function timeChanges({ gpu, runs = BATCH.count }: Workbench, names: string
 
 async function measureChanges(bench: Workbench, isHeldOut: boolean): Promise<Change[]> {
   const instruments = Object.fromEntries(SPECS.map(({ id }) => [id, id === 'script' || id === 'calls']));
-  await bench.write('framegate.config.js', `export default ${JSON.stringify({ instruments, device: 'desktop' })};`);
+  await bench.configure({ instruments, device: 'desktop' });
   await bench.write(
     'changes.scenario.ts',
     `import all from ${SCENARIO};

@@ -1,16 +1,8 @@
 import { plural } from '../../harness/model/format.js';
-import type { Case } from '../../harness/model/result.js';
-import { briefly, headingOf } from '../../reports/diagnosis.js';
-import { findingsIn } from '../../reports/digest.js';
+import { detailsOf } from '../case-details.js';
 import { describeClock, isCostly } from './clock.js';
 import type { Label } from './labels.js';
 import { isFalseAlarm, type Step, servesSame, verdictOf } from './step.js';
-
-function detailsOf(each: Case): string[] {
-  const failures = findingsIn(each, 'failure').map((finding) => briefly(finding, each));
-  const diagnoses = (each.diagnoses ?? []).map((diagnosis) => `→ ${headingOf(diagnosis)}`);
-  return [each.error ?? [], failures, diagnoses].flat().map((line) => `${each.id}: ${line}`);
-}
 
 export function describeStep(step: Step, parent: Step | undefined, label: Label | undefined): string {
   const { run } = step;
