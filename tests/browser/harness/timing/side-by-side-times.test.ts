@@ -78,7 +78,9 @@ test('an action’s steps take turns, and are the frames that are timed', async 
     },
   });
   const sides = { base: await withAction('b', 500_000), head: await withAction('h', 0) };
-  const [{ timing, findings, base, head }] = await compareTimes(browser, [sides], { ...LIMITS, runBudget: 0.01 });
+  // The GPU's time for one point is all noise, and a pair in which it looked slower would be followed by more.
+  const onePair = { ...LIMITS, runBudget: 0.01, decisive: 'time.cpu' };
+  const [{ timing, findings, base, head }] = await compareTimes(browser, [sides], onePair);
   expect(timing['time.cpu']).toMatchObject({ pairs: 1, verdict: 'unsure' });
   expect(Math.min(...base.series['time.cpu'])).toBeGreaterThan(Math.min(...head.series['time.cpu']));
   expect(findings).toEqual([]);
