@@ -8,7 +8,7 @@ export const PACE_FRAMES = 3;
 
 /** A sample's warm-up, and its measured frames, end once they have taken this long. */
 const SAMPLE_MS: FrameWindow = { warmup: 1000, measure: 300 };
-/** Where the usual fewest frames would take longer than `ms`, these are enough. */
+/** Once a part has taken `ms`, this many frames of it are enough. */
 export const SLOW_SAMPLE = { ms: 4000, warmup: 1, measure: PACE_FRAMES };
 
 /** Whether these frames are enough for a part of a sample, whose times are only shown. */

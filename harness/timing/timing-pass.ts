@@ -72,10 +72,10 @@ export function timeOnce(browser: BrowserSlot, planned: PlannedCase, { isSample 
         frameMs.push(timer.frames.at(-1)?.frame ?? 0);
       }
     };
-    // The warm-up waits for the GPU too, or its work would pile up unseen ahead of the first measured frame.
     const known = (part: keyof FrameWindow, frames: number) => (mayCut[part] ? undefined : frames);
     const { progress } = session.tab;
     progress.begin({ doing: 'warming up', frames: known('warmup', settings.warmup), after: fewest('measure') }, first);
+    // The warm-up waits for the GPU too, or its work would pile up unseen ahead of the first measured frame.
     await stretch('warmup', fewest('measure'));
     const warmup = timer.frames.length;
     progress.begin({ doing: 'timing', frames: known('measure', most.measure) });
