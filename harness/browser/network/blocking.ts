@@ -1,6 +1,6 @@
 // `network.block` for what no page's session can intercept: sockets, and all that shared and service workers ask for.
 import pLimit from 'p-limit';
-import type { CDPSession, Page } from 'puppeteer-core';
+import type { CDPSession, Connection, Page } from 'puppeteer-core';
 
 /** Of two sessions that attach to a target at once, Puppeteer takes one for its own, and drops the target when that ends. */
 const inTurn = pLimit(1);
@@ -32,6 +32,20 @@ function divertSockets(prefixes: string[], deadEnd: string): void {
 export const socketBlocker = (prefixes: string[], deadEnd: string) =>
   `(${divertSockets})(...${JSON.stringify([prefixes, deadEnd])});`;
 
+/**
+ * Puppeteer attaches to a service worker only to let it start, which the first session to say so does. `session` is one
+ * of Puppeteer's own, and attaches to none from now on. Puppeteer reaches a page through its tab.
+ */
+export function leaveServiceWorkers(session: CDPSession | Connection): Promise<unknown> {
+  const filter = [...['service_worker', 'page'].map((type) => ({ type, exclude: true })), {}];
+  return session.send('Target.setAutoAttach', {
+    autoAttach: true,
+    waitForDebuggerOnStart: true,
+    flatten: true,
+    filter,
+  });
+}
+
 /** Calls `prepare` for each shared or service worker while the page is open. What it sends at once precedes the worker. */
 export async function followBrowserWorkers(page: Page, prepare: (worker: CDPSession) => void): Promise<void> {
   const browser = await inTurn(() => page.browser().target().createCDPSession());
@@ -45,7 +59,7 @@ export async function followBrowserWorkers(page: Page, prepare: (worker: CDPSess
     connection?.off('Target.targetCreated', onTarget);
     browser.detach().catch(() => {});
   });
-  // It leaves a service worker alone.
+  if (connection) await leaveServiceWorkers(connection);
   browser.on('sessionattached', (worker) => {
     prepare(worker);
     worker.send('Runtime.runIfWaitingForDebugger').catch(() => {});

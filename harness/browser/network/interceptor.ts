@@ -7,7 +7,7 @@ import { LIMITS } from '../../model/limits.js';
 import { type Login, loginRemedy, looksLikeLogin, withLogin } from '../../model/login.js';
 import { urlName } from '../../model/url-names.js';
 import { injectIntoWorker } from '../workers/injection.js';
-import { followBrowserWorkers } from './blocking.js';
+import { followBrowserWorkers, leaveServiceWorkers } from './blocking.js';
 import { foreignPatterns } from './foreign-patterns.js';
 import type { Network } from './network.js';
 import type { OutsideRequest } from './recordings.js';
@@ -39,6 +39,7 @@ export class Interceptor {
   readonly #login: Login | undefined;
   readonly #patterns: Protocol.Fetch.RequestPattern[];
   readonly #liveOrigins = new Set<string>();
+  #followsBrowserWorkers = false;
   /** Where blocked sockets go. */
   #deadEnd: string | undefined;
 
@@ -63,6 +64,7 @@ export class Interceptor {
   async #followBrowserWorkers(page: Page): Promise<void> {
     const blocker = await this.#network.socketBlocker();
     if (blocker === undefined && !this.#login) return;
+    this.#followsBrowserWorkers = true;
     if (blocker !== undefined) this.#deadEnd = await this.#network.deadEnd();
     await followBrowserWorkers(page, (worker) => {
       if (blocker !== undefined) injectIntoWorker(worker, blocker, false);
@@ -72,6 +74,8 @@ export class Interceptor {
 
   #follow(session: CDPSession): void {
     session.on('Network.webSocketCreated', ({ url }) => this.#onWebSocket(url));
+    // Puppeteer sets up a new session as soon as this has returned.
+    if (this.#followsBrowserWorkers) queueMicrotask(() => leaveServiceWorkers(session).catch(() => {}));
     session.on('sessionattached', (child) => {
       this.#follow(child);
       // A frame in another process needs this before it starts. A worker refuses it, and is covered by its frame.

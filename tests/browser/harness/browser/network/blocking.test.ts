@@ -16,6 +16,9 @@ afterAll(() => {
   udp.close();
 });
 const QUIC = `https://127.0.0.1:${udp.address().port}/`;
+/** Further service workers, since one alone seldom starts before it is prepared. Chromium delays so many WebTransports. */
+const RACERS = 12;
+const RACER = `new WebSocket('ws://127.0.0.1:${host.port}/blocked/racer').onerror = () => new BroadcastChannel('tried').postMessage(0);`;
 
 /** Tries every way out, and last the one socket that is not blocked. */
 const tries = (realm) => `(async () => {
@@ -38,10 +41,13 @@ test('without --ci, nothing reaches what is blocked, from a page or any kind of 
   const project = createProject({
     'painter.js': PAINTER,
     'index.html': '<body><script type="module" src="app.js"></script>',
-    'app.js': pageScript(`window.left = 4; window.tried = new BroadcastChannel('tried'); tried.onmessage = () => left--;
+    'app.js':
+      pageScript(`window.left = 4 + ${RACERS}; window.tried = new BroadcastChannel('tried'); tried.onmessage = () => left--;
       new Worker('worker.js'); new SharedWorker('shared.js'); navigator.serviceWorker.register('service.js');
+      for (let each = 0; each < ${RACERS}; each++) navigator.serviceWorker.register('racer.js', { scope: each + '/' });
       ${tries('page')} loop(() => paint());`),
     ...Object.fromEntries(['worker', 'shared', 'service'].map((realm) => [`${realm}.js`, tries(realm)])),
+    'racer.js': RACER,
     'framegate.config.js': leanConfig(`targets: [{ target: 'index.html', settled: 'left === 0' }],
       network: { block: ['${host.origin}/blocked/', 'ws://127.0.0.1:${host.port}/chat', '${QUIC}'] }`),
   });
