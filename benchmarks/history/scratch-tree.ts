@@ -50,12 +50,14 @@ export class ScratchTree {
   async install(): Promise<void> {
     const needs = readDependencies(this.#top, this.root, await allFiles(this.#top));
     const mark = `${this.#top}.installed`;
-    if (!needs || needs.fingerprint === (await readFile(mark, 'utf8').catch(() => ''))) return;
+    const fingerprint = needs?.fingerprint ?? 'no packages';
+    if (fingerprint === (await readFile(mark, 'utf8').catch(() => ''))) return;
     const { install } = (await loadConfig(this.root, this.config)).config;
-    const [line, cwd] = install === undefined ? [needs.command, needs.folder] : [install, this.root];
+    const [line, cwd = this.root] = install === undefined ? [needs?.command, needs?.folder] : [install];
+    if (line === undefined) return;
     await rm(mark, { force: true });
     const { ok, tail } = await runCommandLine(line, { cwd, env: envInCopy(this.#top, cwd) });
     if (!ok) throw new FramegateError(`\`${line}\` failed:\n${tail}`);
-    await writeFile(mark, needs.fingerprint);
+    await writeFile(mark, fingerprint);
   }
 }
