@@ -120,6 +120,11 @@ export class BrowserPool {
     return this.#counters.length;
   }
 
+  /** Whether replies are being recorded, so that a load gets those of the loads before it. */
+  get isRecording(): boolean {
+    return this.#timer.network?.mode === 'record';
+  }
+
   useNetwork(network: Network): void {
     for (const slot of [...this.#counters, this.#timer]) slot.network = network;
   }

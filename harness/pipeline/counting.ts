@@ -105,7 +105,8 @@ export async function countJudgeConfirm<Item extends Counted, Stored>(
 
   const countFirst = async (item: Item) => {
     const { head } = item;
-    if (confirmsAll && !explain && 2 * items.length <= pool.size) head.confirmAhead();
+    // Two loads side by side would each send what is not recorded yet.
+    if (confirmsAll && !explain && !pool.isRecording && 2 * items.length <= pool.size) head.confirmAhead();
     const isAsStored = await rules.countAsStored?.(item, (looksAhead) => head.load({ ...request, looksAhead }));
     if (!isAsStored) await countAfterLoading(item, request);
     if (!head.counts) return;

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { setTimeout as delay } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 
 export const SECRETS = {
@@ -36,6 +37,8 @@ export async function startOtherHost() {
   const requests = [];
   const server = createServer(async (request, response) => {
     requests.push(request.url);
+    // A load beside this one has the time to ask too.
+    if (request.url === '/in-worker') await delay(1000);
     const [status, headers, body] = replyTo(request, (await request.toArray()).join(''));
     const cors = {
       'access-control-allow-origin': request.headers.origin ?? '*',
