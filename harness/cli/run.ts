@@ -17,9 +17,9 @@ Examples:
 /** The command that would measure the same cases again. */
 function sameCommand(targets: string[], { gpu, config }: RunOptions): string {
   const { npm_lifecycle_event: script, npm_lifecycle_script: line = '' } = process.env;
-  const flags = [...(gpu === 'hardware' ? ['--gpu', gpu] : []), ...(config ? ['--config', config] : [])];
+  const flags = [...(gpu === 'hardware' ? ['--gpu', gpu] : []), ...(config ? ['--config', quote(config)] : [])];
   const isScript = script !== undefined && script !== 'npx' && /(framegate|main\.js) run$/.test(line);
-  return [isScript ? `npm run ${script} --` : 'npx framegate run', ...[...targets, ...flags].map(quote)].join(' ');
+  return [isScript ? `npm run ${script} --` : 'npx framegate run', ...targets.map(quote), ...flags].join(' ');
 }
 
 export function runCommand(): Command {

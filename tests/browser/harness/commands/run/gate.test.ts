@@ -25,6 +25,13 @@ async function recorded(files) {
   return project;
 }
 
+test('the command that it suggests quotes only what needs it', async () => {
+  const project = await recorded({ ...row('paint(params.n);'), 'my config.ts': leanConfig() });
+  project.write(row('paint(params.n + 1);'));
+  const { stdout } = await count(project, '--config', 'my config.ts');
+  expect(stdout).toMatch(/If this is intended: .* --config 'my config\.ts' --update/);
+});
+
 test('a case is new until it has a baseline, which only CI insists on', async () => {
   fakeCounts();
   const project = inProcess(
