@@ -25,7 +25,7 @@ import type { Twin } from './twin.js';
  */
 const PIXELS = { programs: 16e6, causes: 120e6, perRead: 30e3 };
 /** Its float copy takes up to 16 bytes a pixel. */
-const isTooLarge = ({ width, height }: Target) => width * height > 2 ** 25;
+const isTooLarge = ({ width, height }: Target) => width * height > 8192 * 4096;
 const TEST_BITS = GL.DEPTH_BUFFER_BIT | GL.STENCIL_BUFFER_BIT;
 
 /** Makes each metered draw of one context again, with twins of its program, into float targets. */
@@ -53,7 +53,7 @@ export class ContextMeter {
     const target = !meter.isOver && this.#currentTarget();
     if (!target) return;
     if (isTooLarge(target)) {
-      meter.leaveOut(`draws of ${program.name}`, `the ${target.name} is too large`);
+      meter.leaveOut(`draws of ${program.name}`, `the ${target.name} has more pixels than the limit of 8192×4096`);
       return;
     }
     if (target.framebuffer === gl.canvas && this.#resolvedIn !== meter.frame) {

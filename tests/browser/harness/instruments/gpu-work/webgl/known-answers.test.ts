@@ -72,6 +72,14 @@ describe.each([
   });
 });
 
+it('names a target that is too large to meter, and the limit', async () => {
+  await restart();
+  expect(await page.call('run', 'a target past the limit', 2)).toMatchObject({
+    lost: METERED,
+    problems: [expect.stringContaining('8192×4097 has more pixels than the limit of 8192×4096')],
+  });
+});
+
 describe('a page', () => {
   beforeAll(() => restart({ explains: true }));
 

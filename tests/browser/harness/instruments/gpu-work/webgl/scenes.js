@@ -256,6 +256,15 @@ const SCENES = {
     gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixel);
     return [...pixel];
   },
+  'a target past the limit'() {
+    const buffer = gl.createRenderbuffer();
+    gl.bindRenderbuffer(gl.RENDERBUFFER, buffer);
+    gl.renderbufferStorage(gl.RENDERBUFFER, gl.RGBA4, 8192, 4097);
+    gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
+    gl.framebufferRenderbuffer(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.RENDERBUFFER, buffer);
+    use(ONE);
+    cover();
+  },
   'shaders that cannot be metered'() {
     use({ head: '#define SHADER_NAME Water', main: 'sin(x); // too new' });
     layers(0.3);
