@@ -22,7 +22,7 @@ const partSchema = z.object({
 
 interface Attempt {
   what: string;
-  verdict: 'led' | 'not known' | 'wrong' | 'passed';
+  verdict: 'led' | 'not known' | 'wrong' | 'passed' | 'error';
   told: string;
   timesAsLong: number;
 }
@@ -44,9 +44,9 @@ async function attemptPart(path: string, bench: Workbench): Promise<Attempt[]> {
   await symlink(join(app, 'node_modules'), join(bench.folder, 'node_modules'), 'junction');
   await bench.write('.gitignore', 'node_modules\n.framegate\nresults\npeak-memory\n');
   // Without times a pass is at its quickest, so the ratio is at its worst.
-  const run = (...more: string[]) =>
-    bench.framegate(['run', '--counts-only', ...args, ...more], { env: bench.ownCache, reuses: true });
-  await run('--update');
+  const run = (countsErrors = false, ...more: string[]) =>
+    bench.framegate(['run', '--counts-only', ...args, ...more], { env: bench.ownCache, reuses: true, countsErrors });
+  await run(false, '--update');
   const git = $({ cwd: bench.folder, quiet: true });
   await git`git init && git add --all`;
   await git`git -c user.name=Bench -c user.email=bench@example.com -c commit.gpgsign=false commit --message Start`;
@@ -59,11 +59,12 @@ async function attemptPart(path: string, bench: Workbench): Promise<Attempt[]> {
   for (const [name, edit] of Object.entries(costly)) {
     await git`git checkout -- .`;
     const lines = await apply(bench, edit);
-    const { run: failed, seconds } = await run();
+    const { run: failed, seconds } = await run(true);
     const { diagnoses = [] } = failed.cases.find(({ verdict }) => verdict === 'fail') ?? {};
     const [isRight] = diagnoses.map(({ site }) => site !== undefined && lines.includes(place(site)));
     const isWrong = diagnoses.some(({ site, blamed }) => blamed && site && !lines.includes(place(site)));
-    const verdict = failed.verdict === 'pass' ? 'passed' : isWrong ? 'wrong' : isRight ? 'led' : 'not known';
+    const named = isWrong ? 'wrong' : isRight ? 'led' : 'not known';
+    const verdict = failed.verdict === 'pass' ? 'passed' : failed.verdict === 'error' ? 'error' : named;
     const what = `${basename(app)}, ${basename(path, '.json')}: ${name}`;
     attempts.push({ what, verdict, told: diagnoses[0]?.message ?? '', timesAsLong: seconds / passing.seconds });
     console.error(`${what}: ${verdict} in ${inSeconds(seconds)}. ${diagnoses.map(({ message }) => message).join(' ')}`);
@@ -71,7 +72,10 @@ async function attemptPart(path: string, bench: Workbench): Promise<Attempt[]> {
   return attempts;
 }
 
-/** Each `--app` is a part's JSON file. An edit that passes the gate has nothing to diagnose, and is only listed. */
+/**
+ * Each `--app` is a part's JSON file. An edit that passes the gate has nothing to diagnose, and is only listed. An error
+ * counts as a failure that does not lead with the line.
+ */
 export async function causes({ folder, gpu, apps }: Workbench): Promise<Figure[]> {
   const parts = apps.filter((path) => path.endsWith('.json'));
   if (parts.length === 0) throw new Error('Name a file of planted edits with --app. docs/benchmarks.md describes it.');

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { historyCommand } from '../../../benchmarks/history/command.js';
 import { asProgram } from '../../support/in-process.js';
@@ -13,7 +14,9 @@ test('a replay fails a rise once, passes what the page does not load, and goes o
   const last = app.commit({ 'README.md': 'Triangles' }, 'Describe it');
   const before = snapshot(app.root);
   const work = createProject({
-    'framegate.config.js': smallConfig(`targets: ['page.js'], instruments: ${JSON.stringify(only('calls'))}`),
+    'framegate.config.js': smallConfig(
+      `install: 'echo > ../installed', targets: ['page.js'], instruments: ${JSON.stringify(only('calls'))}`,
+    ),
   });
   const replay = (...flags) => {
     const args = [app.root, '--config=framegate.config.js', '--out=out', '--base=~2', ...flags];
@@ -24,7 +27,7 @@ test('a replay fails a rise once, passes what the page does not load, and goes o
   expect(stdout).toMatch(/^fail +\w+ Draw more \(baseline recorded\)$/m);
   expect(stdout).toMatch(/frame\.draws 3 → 9.*→ .*painter\.js/s);
   expect(stdout).toMatch(/^pass +\w+ Describe it \(loads the same bytes\)$/m);
-  expect(status).toBe(0);
+  expect([status, existsSync(work.path('out/installed'))]).toEqual([0, true]);
   expect(snapshot(app.root)).toEqual(before);
   expect(await replay()).toMatchObject({ status: 0, stdout });
 
