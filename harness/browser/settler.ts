@@ -74,7 +74,7 @@ export class Settler {
     for (; !(await holds(this.#tab, this.#settled)); hasWaited = true) {
       if (performance.now() > deadline) throw new FramegateError(NEVER_SETTLED);
       await delay(POLL_MS);
-      await this.send('settle', 'never');
+      await this.send('settle', 'ifNeeded');
     }
     // What made it true may have come after the last look at the page.
     await this.send('settle', hasWaited ? 'always' : 'never');

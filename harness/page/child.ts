@@ -4,6 +4,7 @@ import type { Realm } from './realm.js';
 export type Command =
   | 'tick'
   | 'settle'
+  | 'tellObservers'
   | 'finish'
   | 'gpuTimes'
   | 'ask'

@@ -27,6 +27,7 @@ import { watchActivity } from './settling/activity.js';
 import { trackAsyncWork, trackGpuWork } from './settling/async-work.js';
 import { installCompletion } from './settling/completion.js';
 import { Display } from './settling/display.js';
+import { LayoutObservers } from './settling/layout-observers.js';
 import { OrderedDelivery } from './settling/ordered-delivery.js';
 import { PendingWork } from './settling/pending-work.js';
 import { skipUnseenDraws } from './skipping/index.js';
@@ -70,6 +71,8 @@ export class Realm {
   readonly #nondeterminism = watchNondeterminism();
   /** Without one, as in a timed load, only `never` skips a paint. */
   readonly #display: Display | undefined;
+  /** A lent page has none, since its time runs freely between readings. */
+  readonly #observers: LayoutObservers | undefined;
   readonly #handlerTime: HandlerTime | undefined;
   #gpuTimer: GpuTimer | undefined;
   #freeTime: FreeTime | undefined;
@@ -91,7 +94,8 @@ export class Realm {
     }
     if (!settings.counting) return;
     installVirtualVideo(this.#clock, this.pending);
-    this.#display = new Display(this.#nondeterminism);
+    if (!settings.isLent) this.#observers = new LayoutObservers();
+    this.#display = new Display(this.#nondeterminism, this.#observers);
   }
 
   get isCounting(): boolean {
@@ -171,9 +175,19 @@ export class Realm {
     const leavesPixels = this.#pixels.isRequired && this.#hasUnpaintedDraws;
     if (this.#display?.isNeeded(paint, leavesPixels) ?? paint !== 'never') {
       await this.#paint();
+      await this.tellObservers();
       await this.#quiet('never');
     }
     return { states: this.states(), version: this.#version() };
+  }
+
+  /** After a paint, which lays out this window's frames too. */
+  async tellObservers(): Promise<void> {
+    // The browser queues a task for an observer of intersections.
+    if (this.#observers?.isUsed) await nextTask();
+    await this.#observers?.tell();
+    const frames = this.children.filter(({ states }) => states[0]?.isWorker === false);
+    for (const frame of frames) await frame.call('tellObservers');
   }
 
   states(): RealmState[] {

@@ -43,12 +43,15 @@ class LocalSite implements Site {
   readonly #mounts: string[] = [];
   /** The folder that URL paths are counted from. */
   readonly #top: string;
+  /** The target's own folder. */
+  readonly #home: string;
   #server: Server | undefined;
   #appPage: string | undefined;
 
   constructor(target: Target, tree: Tree, config: CheckedConfig) {
     const path = resolve(tree.root, target.path);
     const home = target.kind === 'folder' ? path : dirname(path);
+    this.#home = home;
     this.#top = target.kind !== 'folder' && isServable(tree.root, path) ? tree.root : home;
     const isOwnRoot = target.kind === 'html' && treatsFolderAsRoot(path);
     const roots = new Set(target.kind !== 'html' ? [this.#top] : isOwnRoot ? [home, this.#top] : [this.#top, home]);
@@ -113,12 +116,21 @@ class LocalSite implements Site {
     return encodePath(`/${GENERATED}/${this.#mounts.indexOf(folder)}/${basename(folder)}/${posixPath(folder, file)}`);
   }
 
-  #find(path: string): string | undefined {
+  /** The folders that may hold a URL's file, in order, each with the path to look for. */
+  #placesOf(path: string): [folder: string, wanted: string][] {
     const [, index, rest = ''] = new RegExp(`^/${GENERATED}/(\\d+)/[^/]+(/.*)`).exec(path) ?? [];
     const mount = index === undefined ? undefined : this.#mounts[Number(index)];
-    const { folders, tree } = this.#context;
-    for (const folder of mount ? [mount] : folders) {
-      const wanted = mount ? rest : path;
+    if (mount) return [[mount, rest]];
+    const places = this.#context.folders.map((folder): [string, string] => [folder, path]);
+    // To a page in a subfolder, its own public/ seems to lie beside it.
+    const start = `/${posixPath(this.#top, this.#home)}/`;
+    if (path.startsWith(start)) places.push([join(this.#home, 'public'), path.slice(start.length - 1)]);
+    return places;
+  }
+
+  #find(path: string): string | undefined {
+    const { tree } = this.#context;
+    for (const [folder, wanted] of this.#placesOf(path)) {
       const plain = join(folder, wanted);
       const mapped = /[\\/]\./.test(wanted) ? plain : (tree.mapFile?.(plain) ?? plain);
       for (const candidate of [plain, join(plain, 'index.html')]) tree.onRead?.(candidate);

@@ -3,6 +3,7 @@ import type { Paint } from '../../model/protocol.js';
 import { webgpu } from '../graphics/webgpu/methods.js';
 import { after, lookUp, patchGetter, patchSetter } from '../hooks/patch.js';
 import { isStandIn } from '../skipping/webgpu/stand-ins.js';
+import type { LayoutObservers } from './layout-observers.js';
 
 /** They change layout, or start an observer, and leave no record of a mutation. */
 const METHODS = {
@@ -44,7 +45,10 @@ export class Display {
   #findAnimations: (() => Animation[]) | undefined;
 
   /** `used` is what the page has used that the harness does not own. */
-  constructor(private readonly used: ReadonlySet<string>) {
+  constructor(
+    private readonly used: ReadonlySet<string>,
+    private readonly observers?: LayoutObservers,
+  ) {
     webgpu.on('getCurrentTexture', {
       after: (_, texture) => {
         this.#hasTexture ||= !isStandIn(texture);
@@ -63,9 +67,10 @@ export class Display {
     if (paint === 'never' || paint === 'always') return paint === 'always';
     if (this.#hasChanged || this.#isAnimating) this.#isAnimating = this.#findAnimations?.().some(willEnd) ?? false;
     if (this.#isAnimating) return true;
-    if (paint === 'seldom') return this.#hasChanged && ++this.#unpainted >= GLANCE_FRAMES;
+    const isOutdated = this.#hasChanged || this.observers?.hasNews === true;
+    if (paint === 'seldom') return isOutdated && ++this.#unpainted >= GLANCE_FRAMES;
     const isLive = REAL_TIME.some((source) => this.used.has(source));
-    return this.#hasChanged || this.#hasTexture || this.#holdsRule || isLive || leavesPixels;
+    return isOutdated || this.#hasTexture || this.#holdsRule || isLive || leavesPixels;
   }
 
   /** Before the paint, so that what its observers change asks for another. */

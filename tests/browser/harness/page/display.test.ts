@@ -21,8 +21,51 @@ const OBSERVED = {
   sheet: SHEET + observed(DIV, "sheet.replaceSync('div { width: ' + width + 'px }')"),
   rule: `${SHEET} sheet.insertRule('div {}'); const { style } = sheet.cssRules[0]; ${observed(DIV, "style.width = width + 'px'")}`,
 };
+/** Real frames pass during each `wait`, since the clock is held for replies. It draws as often as `expression` says. */
+const acrossRealFrames = (script, expression) => `
+  const wait = async () => { for (let i = 0; i < 30; i++) await fetch('/painter.js'); };
+  const box = ${DIV};
+  box.style.cssText = 'position: fixed; top: 0; width: 10px; height: 10px';
+  const heard = [];
+  ${script}
+  loop(() => paint(${expression}));`;
+const replaced = (Observer) =>
+  acrossRealFrames(
+    `const first = new ${Observer}(() => heard.push('first'));
+    first.observe(box);
+    wait().then(() => { first.disconnect(); new ${Observer}(() => heard.push('second')).observe(box); });`,
+    "heard.join() === 'second' ? 3 : 1",
+  );
+const changedBack = (Observer, property, away, back) =>
+  acrossRealFrames(
+    `new ${Observer}(() => heard.push('told')).observe(box);
+    setTimeout(async () => { box.style.${property} = '${away}'; await wait(); box.style.${property} = '${back}'; }, 100);`,
+    'heard.length === 1 ? 3 : 1',
+  );
+const BETWEEN_FRAMES = {
+  'resize-replaced': replaced('ResizeObserver'),
+  'intersection-replaced': replaced('IntersectionObserver'),
+  'resize-undone': changedBack('ResizeObserver', 'width', '20px', '10px'),
+  'intersection-undone': changedBack('IntersectionObserver', 'top', '-99px', '0'),
+  'resized-twice': acrossRealFrames(
+    `new ResizeObserver((entries) => heard.push(...entries.map(({ contentRect }) => contentRect.width))).observe(box);
+    setTimeout(async () => { box.style.width = '20px'; await wait(); box.style.width = '30px'; }, 100);`,
+    "heard.join() === '10,30' ? 3 : 1",
+  ),
+};
 const PAGES = {
   ...OBSERVED,
+  ...BETWEEN_FRAMES,
+  framed: `const frame = document.body.appendChild(document.createElement('iframe'));
+    let [told, width] = [0, 20];
+    frame.onload = () => new frame.contentWindow.ResizeObserver(() => told++).observe(frame.contentDocument.body);
+    frame.srcdoc = '<p>';
+    loop(() => { paint(1 + told); told = 0; frame.style.width = ++width + 'px'; });`,
+  moving: `const box = ${DIV};
+    let [told, isIn] = [0, true];
+    box.style.cssText = 'position: fixed; width: 10px; height: 10px';
+    new IntersectionObserver(() => told++).observe(box);
+    loop(() => { paint(1 + told); told = 0; box.style.top = (isIn = !isIn) ? '0' : '-99px'; });`,
   fading: `let isShown = false;
     const cover = ${DIV};
     cover.style.transition = 'opacity 50ms';
@@ -57,6 +100,14 @@ beforeAll(async () => {
 
 test.each(Object.keys(OBSERVED))('an observer runs after each frame that changes layout through %s', (name) => {
   expect(cases[name].head.metrics['frame.draws']).toBe(2);
+});
+
+test.each(['framed', 'moving'])('an observer of a %s box runs after each frame', (name) => {
+  expect(cases[name].head.metrics['frame.draws']).toBe(2);
+});
+
+test.each(Object.keys(BETWEEN_FRAMES))('an observer hears nothing of what lay between two frames: %s', (name) => {
+  expect(cases[name].head.metrics['frame.draws']).toBe(3);
 });
 
 test('frames keep pace with a transition that the page waits for', () => {

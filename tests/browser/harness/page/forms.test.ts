@@ -32,6 +32,10 @@ const project = inProcess(
     const count = Number(await (await fetch(beside)).text()) + (await (await fetch(logo)).text()).length + Number(import.meta.env.PROD);
     loop(() => paint(count));`,
     'vite/public/logo.svg': '<svg/>',
+    'game/index.html': '<body><script type="module" src="main.js"></script>',
+    'game/main.js': `${PAINTER} const count = await (await fetch('levels/1.json')).json();
+    const { paint } = painter(addCanvas()); loop(() => paint(count));`,
+    'game/public/levels/1.json': '11',
     'inline.html': `<body>\n\n<script type="module">\nimport { addCanvas, loop, painter } from 'kit';
     const { gl, paint } = painter(addCanvas());\nloop(() => { paint(3);\ngl.getError(); });</script>`,
     'src/painter.js': PAINTER,
@@ -80,7 +84,7 @@ beforeAll(async () => {
       targets: ['dist', 'dist/../maps/page.html', 'vite/index.html', 'inline.html', 'src/main.tsx', 'http://127.0.0.1:${server.address().port}/',
         { target: 'dist', name: 'route', path: '/viewer/car?5', expect: [{ metric: 'frame.draws', equals: () => 5 }] },
         { target: 'dist/index.html', name: 'deployed', path: '?8' },
-        'demo/page.html', { target: '.output/hidden.html', name: 'hidden' }, { target: 'clears.js', allow: 'blank' },
+        'game/index.html', 'demo/page.html', { target: '.output/hidden.html', name: 'hidden' }, { target: 'clears.js', allow: 'blank' },
         { target: 'start.js', prepare: (page) => page.click('button') },
         { target: 'ready.js', ready() { return window.isReady; } }]`),
   });
@@ -94,6 +98,7 @@ test.each([
   ['a built folder, as the root of its site', 'dist', 1],
   ['a page with an import map', 'maps-page', 2],
   ["a Vite project's source page", 'vite', 12],
+  ['a page in a subfolder with a relative URL into its public/', 'game', 11],
   ['an inline module that imports a package', 'inline', 3],
   ['a TSX entry with shaders, models, CSS and wasm', 'src-main', 4],
   ['a URL', '127.0.0.1', 1],

@@ -38,13 +38,14 @@ button.onclick = () => {
 loop(() => paint(1));`);
 const lineOf = (mark) => SHOP.split('\n').findIndex((line) => line.endsWith(`// ${mark}`)) + 1;
 
-// The animation stands for any work that the harness cannot see.
+// The animation stands for any work that the harness cannot see. The observer needs a paint while the clock is held.
 const LATE = pageScript(`
 paint(1);
 window.pending = 0;
 addEventListener('keydown', () => {
   window.pending++;
-  document.body.animate({ opacity: 1 }, 150).finished.then(() => { window.pending--; paint(4); });
+  const observer = new ResizeObserver(() => { observer.disconnect(); window.pending--; paint(4); });
+  document.body.animate({ opacity: 1 }, 150).finished.then(() => observer.observe(gl.canvas));
 });`);
 
 const TARGETS = `targets: [
