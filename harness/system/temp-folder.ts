@@ -1,18 +1,31 @@
-import { mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { mkdirSync, readdirSync, readlinkSync, rmdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { HOLDER, isAlive, newHolder } from './holder.js';
 
 const KINDS = ['browser', 'config', 'ci'] as const;
 /** Older versions ended the name with six random characters. Those go after a day. */
 const NAME = new RegExp(`^framegate-(?:${KINDS.join('|')})-(${HOLDER}|\\w{6})$`);
 
-export function removeTempFolder(folder: string): void {
+function attempt(removal: () => void): void {
   try {
-    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+    removal();
   } catch {
     // A dying browser may still hold files. A leftover temporary folder must not cost the run its result.
   }
+}
+
+/** Full Chrome keeps a socket in a temporary folder outside its profile, and leaves that folder when it is killed. */
+function removeSocketFolder(profile: string): void {
+  const folder = dirname(resolve(profile, readlinkSync(join(profile, 'SingletonSocket'))));
+  // By name, since anyone can leave a link in a shared temporary folder.
+  for (const name of ['SingletonSocket', 'SingletonCookie']) rmSync(join(folder, name), { force: true });
+  rmdirSync(folder);
+}
+
+export function removeTempFolder(folder: string): void {
+  attempt(() => removeSocketFolder(folder));
+  attempt(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
 }
 
 /** Makes an empty, private folder, and removes those of any kind that killed runs left. */

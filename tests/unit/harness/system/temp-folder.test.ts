@@ -1,10 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync } from 'node:fs';
+import { readdirSync, symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, it, vi } from 'vitest';
-import { newTempFolder } from '../../../../harness/system/temp-folder.js';
+import { newTempFolder, removeTempFolder } from '../../../../harness/system/temp-folder.js';
 import { createProject, REPOSITORY } from '../../../support/project.js';
 
 const DIE = "process.kill(process.pid, 'SIGKILL');";
@@ -26,4 +26,14 @@ it('removes the folders of a killed run and a killed CI job, and no others', asy
 
   const own = basename(newTempFolder('browser'));
   expect(readdirSync(temp.root).sort()).toEqual([own, inUse, 'framegate-notes']);
+});
+
+it.each([
+  ['SingletonCookie', []],
+  ['notes.txt', ['sockets', 'sockets/notes.txt']],
+])("removes the socket that a killed Chrome's profile links to, and only Chrome's files: %s", (beside, left) => {
+  const temp = createProject({ 'profile/Preferences': '', 'sockets/SingletonSocket': '', [`sockets/${beside}`]: '' });
+  symlinkSync(temp.path('sockets/SingletonSocket'), temp.path('profile/SingletonSocket'));
+  removeTempFolder(temp.path('profile'));
+  expect(readdirSync(temp.root, { recursive: true })).toEqual(left);
 });
