@@ -11,9 +11,11 @@ export function hideIdlePointer(): void {
   if (typeof document === 'undefined') return;
   const moved = new AbortController();
   const onEvent = (event: Event) => {
-    const { isTrusted, screenX, screenY, buttons } = event as MouseEvent;
+    const { isTrusted, screenX, screenY, clientX, clientY, buttons } = event as MouseEvent;
     if (!isTrusted) return;
-    if (screenX === 0 && screenY === 0 && buttons === 0) event.stopImmediatePropagation();
+    // A full browser's page does not begin in the screen's corner, as a headless shell's does.
+    const isInCorner = (screenX === 0 && screenY === 0) || (window === top && clientX === 0 && clientY === 0);
+    if (isInCorner && buttons === 0) event.stopImmediatePropagation();
     else moved.abort();
   };
   for (const type of EVENTS) addEventListener(type, onEvent, { capture: true, signal: moved.signal });
