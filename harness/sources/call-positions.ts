@@ -1,3 +1,5 @@
+import type { Lines } from './lines.js';
+
 /** A function that is longer than this is searched only so far. */
 const MOST_LINES = 400;
 const MOST_COLUMNS = 20_000;
@@ -12,7 +14,7 @@ interface Place {
  * Where the function whose parameters begin at `start` first calls one of this name. A CPU profile knows which function
  * made a call, and not which line. Undefined where the call is made under another name, as a callback's is.
  */
-export function findCall(lines: readonly string[], start: Place, name: string): Place | undefined {
+export function findCall(lines: Lines, start: Place, name: string): Place | undefined {
   let [braces, hasBody] = [0, false];
   for (const [row, line] of lines.slice(start.lineNumber, start.lineNumber + MOST_LINES).entries()) {
     const from = row === 0 ? start.columnNumber : 0;

@@ -17,14 +17,19 @@ export interface Origin {
 export class Mappings {
   readonly #segments: Int32Array;
   /** The index of each line's first segment, and of the end. */
-  readonly #lineStarts = [0];
+  readonly #lineStarts: Uint32Array;
 
   constructor(encoded: string) {
-    let most = 1;
-    for (let at = 0; at < encoded.length; at++) if (VALUES[encoded.charCodeAt(at)] === -1) most++;
+    let [most, lines] = [1, 1];
+    for (let at = 0; at < encoded.length; at++) {
+      const code = encoded.charCodeAt(at);
+      if (code === SEMICOLON) lines++;
+      if (VALUES[code] === -1) most++;
+    }
+    this.#lineStarts = new Uint32Array(lines + 1);
     this.#segments = new Int32Array(most * FIELDS);
     const running = new Int32Array(FIELDS);
-    let [count, field, value, shift] = [0, 0, 0, 0];
+    let [line, count, field, value, shift] = [0, 0, 0, 0, 0];
     for (let at = 0; at <= encoded.length; at++) {
       const code = at < encoded.length ? encoded.charCodeAt(at) : SEMICOLON;
       if (code === COMMA || code === SEMICOLON) {
@@ -37,8 +42,8 @@ export class Mappings {
         field = 0;
         if (code === COMMA) continue;
         running[0] = 0;
-        this.#sort(this.#lineStarts.at(-1) ?? 0, count);
-        this.#lineStarts.push(count);
+        this.#sort(this.#lineStarts[line] ?? 0, count);
+        this.#lineStarts[++line] = count;
         continue;
       }
       const digit = VALUES[code] ?? -1;
@@ -68,7 +73,7 @@ export class Mappings {
 
   /** Where a generated position came from: by the segment that it lies in, or else the next one on its line. */
   originOf(line: number, column: number): Origin | undefined {
-    const [first = 0, end = 0] = this.#lineStarts.slice(line, line + 2);
+    const [first = 0, end = 0] = this.#lineStarts.subarray(line, line + 2);
     let [low, high] = [first, end];
     while (low < high) {
       const middle = (low + high) >>> 1;

@@ -1,3 +1,5 @@
+import { Lines } from './lines.js';
+
 /** A script within a served file: the whole of it, or one inline script of a document. */
 export interface Script {
   /** Where its code starts, counting from 1. */
@@ -9,10 +11,6 @@ export interface Script {
 /** People do not write longer lines of code. */
 const LONGEST_LINE = 400;
 const EXCERPT = 48;
-
-export function splitLines(text: string): string[] {
-  return text.split(/\r\n|[\n\r\u2028\u2029]/);
-}
 
 /** The link counts only among the comments that end a script: code may hold the same words in a string. */
 function mapLinkOf(code: string): string | undefined {
@@ -29,14 +27,15 @@ export const isDocument = (text: string) => /^\s*</.test(text);
 
 export function scriptsIn(text: string): Script[] {
   if (!isDocument(text)) return [{ line: 1, column: 1, mapLink: mapLinkOf(text) }];
+  const lines = new Lines(text);
   return [...text.matchAll(/(<script\b[^>]*>)(.*?)<\/script\b/gis)].map(({ index, 1: tag = '', 2: code = '' }) => {
-    const before = splitLines(text.slice(0, index + tag.length));
-    return { line: before.length, column: (before.at(-1)?.length ?? 0) + 1, mapLink: mapLinkOf(code) };
+    const { line, column } = lines.positionOf(index + tag.length);
+    return { line: line + 1, column: column + 1, mapLink: mapLinkOf(code) };
   });
 }
 
 /** Minified, or named the way bundlers name their output. */
-export function looksBuilt(url: string, lines: string[]): boolean {
+export function looksBuilt(url: string, lines: Lines): boolean {
   const isMinified = (line: string) => line.length > LONGEST_LINE && /[;)}]\w+[.(=].*[;)}]\w+[.(=]/.test(line);
   return (
     /\/(assets|chunks|static\/js)\/[^/]+[.-][\w-]{8,}\.m?js\b|\bbundle\.m?js\b/.test(url) || lines.some(isMinified)
@@ -47,8 +46,8 @@ export function looksBuilt(url: string, lines: string[]): boolean {
  * What identifies the code at a position: its line or, in minified code, a short excerpt without the
  * variable names, which change from build to build.
  */
-export function textAt(lines: string[], line: number, column: number): string {
-  const text = lines[line - 1] ?? '';
+export function textAt(lines: Lines, line: number, column: number): string {
+  const text = lines.get(line - 1);
   if (text.length <= LONGEST_LINE) return text.trim();
   return text
     .slice(column - 1, column - 1 + 4 * EXCERPT)

@@ -1,13 +1,14 @@
 import { posix } from 'node:path';
 import { unescape as decodePath } from 'node:querystring';
-import { encodedMappings, FlattenMap, isIgnored, sourceContentFor, type TraceMap } from '@jridgewell/trace-mapping';
 import type { SourceLine } from '../model/causes.js';
 import { messageOf } from '../model/errors.js';
 import { FUNCTION_SCHEME } from '../model/function-position.js';
 import { isPackagePath } from '../model/package-paths.js';
 import { urlName } from '../model/url-names.js';
-import { Mappings } from './mappings.js';
-import { definedName, isDocument, looksBuilt, type Script, scriptsIn, splitLines, textAt } from './script-text.js';
+import { collectIfLarge } from '../system/garbage.js';
+import { Lines } from './lines.js';
+import { type MapFile, type MapSource, readMapFile } from './map-file.js';
+import { definedName, isDocument, looksBuilt, type Script, scriptsIn, textAt } from './script-text.js';
 
 export interface Sources {
   /** The text served at a URL, if there is any. */
@@ -29,19 +30,16 @@ export interface Located extends SourceLine {
 }
 
 interface ServedFile {
-  text: string;
-  lines: string[];
+  lines: Lines;
   scripts: Script[];
   built: boolean;
   isDocument: boolean;
 }
 
-interface LoadedMap {
-  map: TraceMap;
-  mappings: Mappings;
+interface LoadedMap extends MapFile {
   /** What the map's sources are relative to. */
   url: string;
-  originals: Map<string, Promise<string[] | undefined>>;
+  originals: Map<MapSource, Promise<Lines | undefined>>;
   places: Map<string, ReturnType<typeof place>>;
 }
 
@@ -83,11 +81,18 @@ export class SourceResolver {
 
   constructor(private readonly sources: Sources) {}
 
-  /** `line` and `column` count from 1, as in a stack trace; a CPU profile's count from 0. */
-  async locate(url: string, line: number, column: number): Promise<Located> {
+  /**
+   * `line` and `column` count from 1, as in a stack trace; a CPU profile's count from 0. A caller that holds the
+   * script's text passes it as `held`, so that a large one is not kept twice.
+   */
+  async locate(url: string, line: number, column: number, held?: Lines): Promise<Located> {
     if (url.startsWith(FUNCTION_SCHEME))
       return cached(this.functions, url, () => this.findFunction(url.slice(FUNCTION_SCHEME.length)));
     const served = await cached(this.files, url, () => this.readFile(url));
+    if (held !== served.lines && held?.text === served.lines.text) {
+      served.lines = held;
+      await collectIfLarge(held.text.length);
+    }
     const script = served.scripts.findLast((each) => each.line < line || (each.line === line && each.column <= column));
     const generated = { ...place(this.fileOf(url)), line, text: textAt(served.lines, line, column) };
     const readMap = async (link: string | undefined) => {
@@ -101,25 +106,24 @@ export class SourceResolver {
 
     const firstColumn = line === script.line ? script.column : 1;
     const found = loaded.mappings.originOf(line - script.line, Math.max(column - firstColumn, 0));
-    const source = loaded.map.resolvedSources[found?.source ?? -1];
-    if (!found || !source) return generated;
-    const name = loaded.map.names[found.name];
+    const source = loaded.sources[found?.source ?? -1];
+    if (!found || !source?.resolved) return generated;
+    const name = loaded.names[found.name];
     // Resolving drops each `../` that follows a bundler's scheme, which would put a framework's files in the project.
-    const written = loaded.map.sources[found.source] ?? '';
-    const named = FROM_ROOT.test(written) ? written : source;
+    const named = FROM_ROOT.test(source.written) ? source.written : source.resolved;
     const { file, inPackage } = cached(loaded.places, named, () => this.placeSource(named, loaded.url));
     const original = await cached(loaded.originals, source, () => this.readOriginal(loaded, source));
     return {
       file,
       line: found.line + 1,
       text: original ? textAt(original, found.line + 1, found.column + 1) : generated.text,
-      inPackage: inPackage || generated.inPackage || isIgnored(loaded.map, source),
+      inPackage: inPackage || generated.inPackage || source.isIgnored,
       ...(name ? { name } : {}),
     };
   }
 
   /** The lines of a served script, as the browser got them. */
-  async linesOf(url: string): Promise<string[]> {
+  async linesOf(url: string): Promise<Lines> {
     return (await cached(this.files, url, () => this.readFile(url))).lines;
   }
 
@@ -134,11 +138,11 @@ export class SourceResolver {
   /** One that is not found, or has lost its name to a minifier, passes for a package's, so that nothing names it. */
   private async findFunction(source: string): Promise<Located> {
     for (const url of this.scripts) {
-      const { text } = await cached(this.files, url, () => this.readFile(url));
-      const offset = text.indexOf(source);
+      const lines = await this.linesOf(url);
+      const offset = lines.text.indexOf(source);
       if (offset < 0) continue;
-      const before = splitLines(text.slice(0, offset));
-      const located = await this.locate(url, before.length, (before.at(-1)?.length ?? 0) + 1);
+      const { line, column } = lines.positionOf(offset);
+      const located = await this.locate(url, line + 1, column + 1);
       if (!this.unmapped.has(located.file)) return { ...located, defines: definedName(located) };
     }
     return { file: '(unknown)', line: 1, text: '', inPackage: true };
@@ -160,21 +164,22 @@ export class SourceResolver {
 
   private async readFile(url: string): Promise<ServedFile> {
     const text = (await this.sources.read(url)) ?? '';
-    const lines = splitLines(text);
+    const lines = new Lines(text);
     // The header wins over a comment, as in a browser.
     const header = isDocument(text) ? undefined : this.sources.mapHeaderOf?.(url);
     const scripts = scriptsIn(text).map((script) => ({ ...script, mapLink: header ?? script.mapLink }));
-    return { text, lines, scripts, built: looksBuilt(url, lines), isDocument: isDocument(text) };
+    return { lines, scripts, built: looksBuilt(url, lines), isDocument: isDocument(text) };
   }
 
   private async readMap(scriptUrl: string, link: string): Promise<LoadedMap> {
     const inline = link.startsWith('data:');
     const url = inline ? scriptUrl : new URL(link, scriptUrl).href;
-    const json = inline ? await (await fetch(link)).text() : await this.sources.read(url);
-    if (json === undefined) throw new Error(`${urlName(link)} is missing`);
-    // A server may put a line before the JSON, so that no page can run it as a script.
-    const map = new FlattenMap(json.replace(/^\uFEFF?(\)\]\}'[^\n{]*)?/, ''));
-    return { map, mappings: new Mappings(encodedMappings(map)), url, originals: new Map(), places: new Map() };
+    const file = await readMapFile(async () => {
+      const json = inline ? await (await fetch(link)).text() : await this.sources.read(url);
+      if (json === undefined) throw new Error(`${urlName(link)} is missing`);
+      return json;
+    });
+    return { ...file, url, originals: new Map(), places: new Map() };
   }
 
   /** Bundlers call these hidden maps. A server may answer for one that is not there with any page. */
@@ -196,14 +201,12 @@ export class SourceResolver {
     }
   }
 
-  private async readOriginal({ map, url }: LoadedMap, source: string): Promise<string[] | undefined> {
-    let text: unknown = sourceContentFor(map, source);
+  private async readOriginal({ url }: LoadedMap, { resolved, content }: MapSource): Promise<Lines | undefined> {
+    if (content !== undefined) return new Lines(content);
     // A map may name any address, so only its own site is asked for a source that it does not embed.
-    const address = URL.canParse(source, url) ? new URL(source, url) : undefined;
-    if (typeof text !== 'string' && address && address.origin === new URL(url).origin) {
-      text = await this.sources.read(address.href);
-    }
-    return typeof text === 'string' ? splitLines(text) : undefined;
+    const address = URL.canParse(resolved, url) ? new URL(resolved, url) : undefined;
+    const text = address?.origin === new URL(url).origin ? await this.sources.read(address.href) : undefined;
+    return text === undefined ? undefined : new Lines(text);
   }
 }
 

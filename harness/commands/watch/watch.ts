@@ -8,6 +8,7 @@ import { FramegateError } from '../../model/errors.js';
 import type { Case, Run } from '../../model/result.js';
 import { buildProject } from '../../pipeline/build.js';
 import { outputFolders, type RunContext, withRunContext } from '../../pipeline/run-context.js';
+import { collectGarbage } from '../../system/garbage.js';
 import { RunMemory } from '../../system/run-memory.js';
 import { CONFIG_NAMES, type ConfigWatch } from '../../targets/config-file.js';
 import { IncrementalBuilds } from '../../targets/incremental-builds.js';
@@ -154,7 +155,7 @@ export class Watch {
     // What the page was sent, it was sent after the build.
     for (const path of this.#doubts) if (!this.#saves.isServed(path)) this.#onSave(path);
     this.#doubts.clear();
-    if (!this.#due) await this.#pool?.rest();
+    if (!this.#due) await Promise.all([this.#pool?.rest(), collectGarbage()]);
   }
 
   async #measure(context: RunContext, options: RunOptions) {

@@ -1,5 +1,6 @@
 import { tokenizer } from 'acorn';
 import type { Position } from '../../model/position.js';
+import type { Lines } from '../../sources/lines.js';
 import type { SourceResolver } from '../../sources/source-maps.js';
 import { isServed } from '../../sources/stack-lines.js';
 import type { StackFunction } from './snapshot.js';
@@ -25,7 +26,7 @@ function namesIn(code: string): { name: string; line: number; column: number }[]
 }
 
 /** The first place in a function that has the first of `hints` that it has at all; or else its start. */
-export function findInFunction(lines: string[], [url, line, column]: Position, hints: string[]): Position {
+export function findInFunction(lines: Lines, [url, line, column]: Position, hints: string[]): Position {
   const names = namesIn(
     lines
       .slice(line - 1, line + 2000)
@@ -51,6 +52,6 @@ export async function refineStack(
   const texts = new Map(await Promise.all(urls.map(async (url) => [url, await sources.linesOf(url)] as const)));
   return served.map(({ start }, depth) => {
     const callee = served[depth - 1]?.name.replace(/.*[. ]/, '');
-    return findInFunction(texts.get(start[0]) ?? [], start, callee ? [callee, ...hints] : hints);
+    return findInFunction(texts.get(start[0]) as Lines, start, callee ? [callee, ...hints] : hints);
   });
 }

@@ -34,9 +34,9 @@ export function innermost<Item>(items: Item[], spanOf: (item: Item) => Span, off
 
 export async function locate(script: LoadedScript, offset: number, sources: SourceResolver): Promise<Located> {
   const { url, startLine, startColumn, parsed } = script;
-  const { line, column } = parsed.positionOf(offset);
+  const { line, column } = parsed.lines.positionOf(offset);
   if (/^https?:/.test(url))
-    return sources.locate(url, startLine + line + 1, column + (line === 0 ? startColumn : 0) + 1);
+    return sources.locate(url, startLine + line + 1, column + (line === 0 ? startColumn : 0) + 1, parsed.lines);
   const text = parsed.source.slice(offset, offset + EXCERPT).split('\n')[0] ?? '';
   if (url === '' || /^(blob|data|about):/.test(url)) {
     return { file: url === '' ? '(eval)' : `(${url.split(':')[0]} script)`, line: line + 1, text, inPackage: true };

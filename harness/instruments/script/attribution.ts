@@ -47,11 +47,12 @@ function workBeneath(graph: CallGraph, part: Part): Map<Owner, number> {
 /** `scale` turns the phase's totals into the metric's unit. */
 export function codeCauses(graph: CallGraph, lines: Map<Owner, UserLine>, part: Part, scale: number): CodeCause[] {
   const beneath = workBeneath(graph, part);
+  // A large bundle has a hundred thousand of these, and V8 makes an object several times larger if it is spread.
   const statements = [...lines].map(([owner, { activity, at, shape, own, inPackage }]): CodeCause => {
+    const { name } = activity;
     const amount = (own[part] + (inPackage ? 0 : (beneath.get(owner) ?? 0))) * scale;
-    const cause = { name: activity.name, at, shape, amount };
-    const ownOps = beneath.has(owner) ? own.ops * scale : undefined;
-    return inPackage ? { ...cause, kind: 'function', callers: [] } : { ...cause, kind: 'line', ownOps };
+    if (inPackage) return { name, at, shape, amount, kind: 'function', callers: [] };
+    return { name, at, shape, amount, kind: 'line', ownOps: beneath.has(owner) ? own.ops * scale : undefined };
   });
   const functions = graph.activities
     .filter(({ inPackage }) => inPackage)

@@ -114,18 +114,22 @@ class Matcher {
 const textOf = ({ script }: Activity, { start, end }: Span) =>
   end - start > LONGEST_SEARCHED ? '' : script.parsed.source.slice(start, end);
 
+/** The statements that ran, and how often. */
+function statementsIn(activities: Activity[]) {
+  return activities.flatMap((caller) => {
+    const runs = new Map(caller.code.steps.map(({ statement }, index) => [statement, caller.runs[index] ?? 0]));
+    return [...runs].flatMap(([statement, count]) => (count > 0 ? { caller, statement, count } : []));
+  });
+}
+type RunStatements = ReturnType<typeof statementsIn>;
+
 /** For a getter or setter: the statements that name it, the nearest in count first. */
-function usersOf(accessor: Activity, activities: Activity[]): Omit<Calls, 'weight'>[] | undefined {
+function usersOf(accessor: Activity, statements: RunStatements): Omit<Calls, 'weight'>[] | undefined {
   const { name } = accessor.code;
   const kind = name && /\b([gs]et) #?$/.exec(textOf(accessor, { start: Math.max(name.at - 6, 0), end: name.at }))?.[1];
   if (!kind || !/^\w+$/.test(name.text)) return undefined;
   const use = new RegExp(`\\.${name.text}\\b${kind === 'set' ? '\\s*([-+*/]?=[^=]|\\+\\+|--)' : ''}`);
-  const users = activities.flatMap((caller) => {
-    const runs = new Map(caller.code.steps.map(({ statement }, index) => [statement, caller.runs[index] ?? 0]));
-    return [...runs].flatMap(([statement, count]) =>
-      count > 0 && use.test(textOf(caller, statement)) ? { caller, statement, count } : [],
-    );
-  });
+  const users = statements.filter(({ caller, statement }) => use.test(textOf(caller, statement)));
   return sort(users, ({ count }) => Math.abs(count - accessor.calls));
 }
 
@@ -168,6 +172,7 @@ export function matchCalls(activities: Activity[]): Callers {
     if (name !== undefined) matcher.matchNamesakes(same, named.get(name) ?? []);
   }
   const byScript = rollup(sites, indexSites, ({ caller }) => caller.script.hash);
+  const statements = statementsIn(activities);
   for (const [callee, calls] of matcher.callers) {
     const { kind, name, start, end } = callee.code;
     const maker =
@@ -176,7 +181,7 @@ export function matchCalls(activities: Activity[]): Callers {
     else if (calls.length === 0 && kind !== 'script') {
       matcher.adopt(
         callee,
-        usersOf(callee, activities) ?? likelyCallers(callee, byScript.get(callee.script.hash) ?? indexSites([])),
+        usersOf(callee, statements) ?? likelyCallers(callee, byScript.get(callee.script.hash) ?? indexSites([])),
       );
     }
   }

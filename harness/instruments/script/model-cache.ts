@@ -5,6 +5,7 @@ import { Worker } from 'node:worker_threads';
 import { messageOf } from '../../model/errors.js';
 import { PACKAGE_ROOT } from '../../system/bundles.js';
 import { cacheEntry } from '../../system/disk-cache.js';
+import { collectIfLarge } from '../../system/garbage.js';
 import { RunMemory } from '../../system/run-memory.js';
 import { type Covered, type Model, modelOf, ParsedScript } from './parsed-script.js';
 import { decode, encode } from './stored-model.js';
@@ -62,7 +63,9 @@ export async function parsedScript(
   const stored = entry && decode(hash, await entry.read());
   const restored = stored && new ParsedScript(source, stored);
   if (restored?.covers(covered)) return keep(hash, restored);
+  await collectIfLarge(source.length);
   const model = await anyModelOf(hash, source, isModule, covered);
+  await collectIfLarge(source.length);
   await entry?.write(encode(hash, model));
   return keep(hash, new ParsedScript(source, model));
 }

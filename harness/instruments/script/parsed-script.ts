@@ -1,5 +1,6 @@
 import { bisectRight, greatest } from 'd3-array';
 import type { Protocol } from 'puppeteer-core';
+import { Lines } from '../../sources/lines.js';
 import { parseScript, type Span } from './parse.js';
 import type { ScriptFunction } from './script-function.js';
 import { functionsOf } from './script-model.js';
@@ -49,7 +50,7 @@ export class ParsedScript {
   readonly #skippedStarts: number[];
   readonly #byEnd = new Map<number, ScriptFunction[]>();
   readonly #initializers: ScriptFunction[];
-  #lineStarts: number[] | undefined;
+  #lines: Lines | undefined;
 
   constructor(source: string, { functions, skipped, isBeyondFirstEdition }: Model) {
     this.source = source;
@@ -88,17 +89,8 @@ export class ParsedScript {
     return isScript ? this.functions[0] : found;
   }
 
-  /** Both count from 0. */
-  positionOf(offset: number): { line: number; column: number } {
-    const line = bisectRight(this.lineStarts, offset) - 1;
-    return { line, column: offset - (this.lineStarts[line] ?? 0) };
-  }
-
-  get lineStarts(): number[] {
-    this.#lineStarts ??= [
-      0,
-      ...Array.from(this.source.matchAll(/\r\n|[\n\r\u2028\u2029]/g), (found) => found.index + found[0].length),
-    ];
-    return this.#lineStarts;
+  get lines(): Lines {
+    this.#lines ??= new Lines(this.source);
+    return this.#lines;
   }
 }

@@ -28,7 +28,7 @@ function tallySamples(activities: Activity[], threads: Samples[]): Map<Activity,
       const script = inScript[0]?.script;
       if (script && !found.has(key)) {
         const line = lineNumber - script.startLine;
-        const offset = (script.parsed.lineStarts[line] ?? 0) + columnNumber - (line === 0 ? script.startColumn : 0);
+        const offset = (script.parsed.lines.starts[line] ?? 0) + columnNumber - (line === 0 ? script.startColumn : 0);
         found.set(
           key,
           innermost(inScript, ({ code }) => code, offset),

@@ -96,7 +96,7 @@ async function watch(thread: Coverage, sites: Site[]): Promise<() => Promise<unk
   await thread.watchScripts({ pauses: true });
   for (const [statement, here] of group(sites, ({ step }) => step.statement)) {
     const { hash, parsed } = (here[0] as Site).script;
-    const { line, column } = parsed.positionOf(statement.start);
+    const { line, column } = parsed.lines.positionOf(statement.start);
     for (const { scriptId, startLine, startColumn } of [...thread.scripts.values()].filter(
       (each) => each.hash === hash,
     )) {

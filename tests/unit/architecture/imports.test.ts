@@ -20,7 +20,8 @@ const LAYERS = [
   ['harness/config', 'harness/costs'],
   ['harness/instruments'],
   ['harness/browser', 'harness/page'],
-  ['harness/sources', 'harness/system'],
+  ['harness/sources'],
+  ['harness/system'],
   ['harness/model'],
 ];
 

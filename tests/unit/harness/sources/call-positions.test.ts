@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { findCall } from '../../../../harness/sources/call-positions.js';
+import { Lines } from '../../../../harness/sources/lines.js';
 
 const start = { lineNumber: 0, columnNumber: 0 };
 
@@ -9,5 +10,5 @@ test.each([
   ['() { each(work) }\nfunction other() { draw(); }', undefined],
   ['() => step();\ndraw();', undefined],
 ])('finds a call only within the function %j', (source, place) => {
-  expect(findCall(source.split('\n'), start, 'draw')).toEqual(place);
+  expect(findCall(new Lines(source), start, 'draw')).toEqual(place);
 });

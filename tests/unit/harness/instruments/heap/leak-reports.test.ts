@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { findInFunction, refineStack } from '../../../../../harness/instruments/heap/making-line.js';
 import { negligibleDifference } from '../../../../../harness/instruments/metrics.js';
 import { mergeCounts } from '../../../../../harness/model/counts.js';
+import { Lines } from '../../../../../harness/sources/lines.js';
 import { SourceResolver } from '../../../../../harness/sources/source-maps.js';
 
 describe('two loads', () => {
@@ -45,7 +46,7 @@ describe('the line that made an object', () => {
     ],
     [['Spark'], ['app.js', 1, 15]],
   ])('is found from %j within its function', (hints, position) => {
-    expect(findInFunction(lines, ['app.js', 1, 15], hints)).toEqual(position);
+    expect(findInFunction(new Lines(lines.join('\n')), ['app.js', 1, 15], hints)).toEqual(position);
   });
 });
 
