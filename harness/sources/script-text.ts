@@ -1,4 +1,4 @@
-import { Lines } from './lines.js';
+import type { Lines } from './lines.js';
 
 /** A script within a served file: the whole of it, or one inline script of a document. */
 export interface Script {
@@ -25,9 +25,9 @@ function mapLinkOf(code: string): string | undefined {
 
 export const isDocument = (text: string) => /^\s*</.test(text);
 
-export function scriptsIn(text: string): Script[] {
+export function scriptsIn(lines: Lines): Script[] {
+  const { text } = lines;
   if (!isDocument(text)) return [{ line: 1, column: 1, mapLink: mapLinkOf(text) }];
-  const lines = new Lines(text);
   return [...text.matchAll(/(<script\b[^>]*>)(.*?)<\/script\b/gis)].map(({ index, 1: tag = '', 2: code = '' }) => {
     const { line, column } = lines.positionOf(index + tag.length);
     return { line: line + 1, column: column + 1, mapLink: mapLinkOf(code) };

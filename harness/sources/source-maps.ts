@@ -31,6 +31,8 @@ export interface Located extends SourceLine {
 
 interface ServedFile {
   lines: Lines;
+  /** Whether `lines` is a caller's copy. Callers may hold several copies of one script, and one is enough. */
+  isShared?: boolean;
   scripts: Script[];
   built: boolean;
   isDocument: boolean;
@@ -89,8 +91,9 @@ export class SourceResolver {
     if (url.startsWith(FUNCTION_SCHEME))
       return cached(this.functions, url, () => this.findFunction(url.slice(FUNCTION_SCHEME.length)));
     const served = await cached(this.files, url, () => this.readFile(url));
-    if (held !== served.lines && held?.text === served.lines.text) {
+    if (!served.isShared && held?.text === served.lines.text) {
       served.lines = held;
+      served.isShared = true;
       await collectIfLarge(held.text.length);
     }
     const script = served.scripts.findLast((each) => each.line < line || (each.line === line && each.column <= column));
@@ -167,7 +170,7 @@ export class SourceResolver {
     const lines = new Lines(text);
     // The header wins over a comment, as in a browser.
     const header = isDocument(text) ? undefined : this.sources.mapHeaderOf?.(url);
-    const scripts = scriptsIn(text).map((script) => ({ ...script, mapLink: header ?? script.mapLink }));
+    const scripts = scriptsIn(lines).map((script) => ({ ...script, mapLink: header ?? script.mapLink }));
     return { lines, scripts, built: looksBuilt(url, lines), isDocument: isDocument(text) };
   }
 
