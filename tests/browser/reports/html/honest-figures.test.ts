@@ -71,7 +71,11 @@ it('names an error and a failure, with the failure on the first screen', async (
 it.each([390, 800])('cuts off no figure or interval at %i px, in folds too', async (width) => {
   const page = await open(comparison(), { width });
   const cutOff = async () => {
-    for (const fold of await page.$$('summary')) await fold.click();
+    for (const fold of await page.$$('summary')) {
+      await fold.click();
+      // A fold is filled a moment after its click, which moves the next one.
+      await page.waitForFunction((summary) => summary.nextElementSibling, {}, fold);
+    }
     await page.waitForSelector('#frames table');
     return page.$$eval('td, .interval, .tiles dd, .evidence li', (all) =>
       all
