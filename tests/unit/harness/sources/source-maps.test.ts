@@ -2,7 +2,8 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { decodedMappings, encodedMappings, presortedDecodedMap, TraceMap } from '@jridgewell/trace-mapping';
 import { transformSync } from 'esbuild';
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
+import { Lines } from '../../../../harness/sources/lines.js';
 import { SourceResolver } from '../../../../harness/sources/source-maps.js';
 import { remoteSite } from '../../../../harness/targets/remote-site.js';
 
@@ -44,6 +45,15 @@ it('follows a linked map above the served folder, and reads each file once', asy
   expect(await Promise.all([find('/assets/app.js'), find('/assets/app.js')])).toEqual([ORIGINAL, ORIGINAL]);
   expect(reads).toHaveLength(2);
   expect(resolver.notes()).toEqual([]);
+});
+
+it("keeps the first caller's copy of a script in place of its own, and no copy of another text", async () => {
+  const code = 'gl.getError();';
+  const { resolver } = builtSite({ '/app.js': code });
+  const copies = ['gl.finish();', code, code].map((text) => new Lines(text));
+  const reads = copies.map((copy) => vi.spyOn(copy, 'get'));
+  for (const copy of copies) expect((await resolver.locate(`${SITE}/app.js`, 1, 4, copy)).text).toBe(code);
+  expect(reads.map(({ mock }) => mock.calls.length)).toEqual([0, 2, 0]);
 });
 
 it.each([
