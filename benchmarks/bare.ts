@@ -23,12 +23,13 @@ async function timeMachine({ folder, gpu }: Workbench): Promise<number> {
   return median([await timeBare(bench, page), await timeBare(bench, page), await timeBare(bench, page)]);
 }
 
-let machineSeconds: Promise<number> | undefined;
+/** A shared machine's speed can change severalfold between benchmarks, so each times the bare script for itself. */
+const machineSeconds = new WeakMap<Workbench, number>();
 
 /** Judges a time against a target in seconds, scaled to this machine. */
 export async function within(bench: Workbench, limit: number, seconds: number) {
-  machineSeconds ??= timeMachine(bench);
-  const bare = await machineSeconds;
+  const bare = machineSeconds.get(bench) ?? (await timeMachine(bench));
+  machineSeconds.set(bench, bare);
   const scaled = (limit * bare) / REFERENCE_SECONDS;
   return {
     target: `${limit} s, or ${inSeconds(scaled)} here, where the bare script takes ${inSeconds(bare)}`,
