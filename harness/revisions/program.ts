@@ -3,7 +3,8 @@ import { once } from 'node:events';
 import spawn from 'cross-spawn';
 import { onExit } from 'signal-exit';
 import { messageOf } from '../model/errors.js';
-import { killTree, tieGroup } from '../system/process-group.js';
+import { tieGroup } from '../system/process-group.js';
+import { endTrees } from '../system/process-tree.js';
 
 export interface Outcome {
   ok: boolean;
@@ -22,9 +23,14 @@ export interface ProgramOptions {
 const IS_WINDOWS = process.platform === 'win32';
 const running = new Set<ChildProcess>();
 
+function stop(children: readonly ChildProcess[]): void {
+  const leaders = children.flatMap((child) => (running.delete(child) && child.pid) || []);
+  if (leaders.length > 0) endTrees(leaders);
+}
+
 /** Ends every program that is still running, with whatever it started. */
 export function stopPrograms(): void {
-  for (const child of running) killTree(child.pid);
+  stop([...running]);
 }
 
 async function execute(
@@ -35,7 +41,7 @@ async function execute(
   const child = start({ ...options, stdio: ['ignore', 'pipe', 'pipe'], detached: !IS_WINDOWS, windowsHide: true });
   running.add(child);
   const forget = onExit(stopPrograms);
-  const cancel = () => killTree(child.pid);
+  const cancel = () => stop([child]);
   signal?.addEventListener('abort', cancel);
   let stdout = '';
   let printed = '';
@@ -50,11 +56,12 @@ async function execute(
     printed = `${messageOf(error)}. Is it installed and on the PATH?`;
     return [];
   });
-  running.delete(child);
+  // One that was asked to end may exit with 0, and its work is still unfinished.
+  const ranToEnd = running.delete(child);
   forget();
   signal?.removeEventListener('abort', cancel);
   const lines = printed.trimEnd().split(/\r?\n/).slice(-15);
-  return { ok: status === 0, stdout, tail: lines.map((line) => `  ${line.slice(0, 300)}`).join('\n') };
+  return { ok: ranToEnd && status === 0, stdout, tail: lines.map((line) => `  ${line.slice(0, 300)}`).join('\n') };
 }
 
 /** Runs a program with exactly these arguments. No shell reads them. */

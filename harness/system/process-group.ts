@@ -1,18 +1,12 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 
 /** Kills the process group that `leader` began, whose members may have outlived it. Windows has no such groups. */
-export function killGroup(leader: number | undefined): void {
+export function killGroup(leader: number | undefined, signal: NodeJS.Signals = 'SIGKILL'): void {
   try {
-    if (leader !== undefined && process.platform !== 'win32') process.kill(-leader, 'SIGKILL');
+    if (leader !== undefined && process.platform !== 'win32') process.kill(-leader, signal);
   } catch {
     // They have gone already.
   }
-}
-
-/** The same, and on Windows the processes beneath `leader`. */
-export function killTree(leader: number | undefined): void {
-  if (process.platform === 'win32' && leader !== undefined) spawnSync('taskkill', ['/pid', String(leader), '/t', '/f']);
-  else killGroup(leader);
 }
 
 /**

@@ -1,43 +1,11 @@
 // A command that runs until it is ended, with every process that it started.
-import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import spawn from 'cross-spawn';
-import { group } from 'd3-array';
 import { onExit } from 'signal-exit';
-import { killTree, tieGroup } from './process-group.js';
+import { tieGroup } from './process-group.js';
+import { endTrees, groupsFrom } from './process-tree.js';
 
 const LOG_CHARACTERS = 20_000;
-
-/** Each process as its id, its parent's and its group's. A small Linux image has no `ps`. */
-function listProcesses(): number[][] {
-  if (process.platform !== 'linux') {
-    const { stdout } = spawnSync('ps', ['-A', '-o', 'pid=,ppid=,pgid='], { encoding: 'utf8' });
-    return (stdout ?? '').split('\n').map((line) => line.trim().split(/\s+/).map(Number));
-  }
-  return readdirSync('/proc')
-    .filter(Number)
-    .flatMap((pid) => {
-      try {
-        const [, parent, leader] = readFileSync(`/proc/${pid}/stat`, 'utf8')
-          .replace(/^.*\) /s, '')
-          .split(' ');
-        return [[pid, parent, leader].map(Number)];
-      } catch {
-        // It has just ended.
-        return [];
-      }
-    });
-}
-
-/** The process groups of all that descend from these groups. Task runners put each task in one of its own. */
-function groupsFrom(leaders: ReadonlyMap<number, unknown>): number[] {
-  const all = process.platform === 'win32' ? [] : listProcesses();
-  const children = group(all, ([, parent]) => parent);
-  const family = new Set(all.filter(([, , leader = 0]) => leaders.has(leader)));
-  for (const [pid] of family) for (const child of children.get(pid) ?? []) family.add(child);
-  return [...family].flatMap(([, , leader]) => leader ?? []);
-}
 
 export class ServerProcess {
   /** The end of what it has printed. */
@@ -77,14 +45,14 @@ export class ServerProcess {
 
   /** Notes the groups that it has made so far, which could not be traced to it once their parents have gone. */
   survey(): void {
-    for (const leader of groupsFrom(this.#groups))
+    for (const leader of groupsFrom([...this.#groups.keys()]))
       if (!this.#groups.has(leader)) this.#groups.set(leader, tieGroup(leader));
   }
 
   stop(): void {
     this.#unhook();
     if (this.#groups.size === 0) return;
-    for (const leader of new Set([...this.#groups.keys(), ...groupsFrom(this.#groups)])) killTree(leader);
+    endTrees([...this.#groups.keys()]);
     for (const untie of this.#groups.values()) untie();
     this.#groups.clear();
   }
